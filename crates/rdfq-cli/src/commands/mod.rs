@@ -1,0 +1,55 @@
+//! One module per command.
+
+mod apply;
+mod audit;
+mod check;
+mod lint;
+mod repair;
+mod rules;
+mod shapes;
+mod stats;
+mod validate;
+mod views;
+
+use crate::session::{Outcome, Session};
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Find the rules the data follows, the facts that break them, and fixes
+    Audit(audit::Arguments),
+    /// Count what the data holds
+    Stats(stats::Arguments),
+    /// Find faults of vocabulary, text, links and hierarchies
+    Lint(lint::Arguments),
+    /// List the tables that hide in a graph
+    Views(views::Arguments),
+    /// Discover SHACL shapes
+    Shapes(shapes::Arguments),
+    /// Check data against SHACL shapes
+    Validate(validate::Arguments),
+    /// Discover rules within and across entities
+    Rules(rules::Arguments),
+    /// Check data against a rule file
+    Check(check::Arguments),
+    /// Propose repairs
+    Repair(repair::Arguments),
+    /// Apply a reviewed patch
+    Apply(apply::Arguments),
+}
+
+impl Command {
+    pub fn run(self, session: &Session) -> anyhow::Result<Outcome> {
+        match self {
+            Self::Audit(arguments) => arguments.run(session),
+            Self::Stats(arguments) => arguments.run(session),
+            Self::Lint(arguments) => arguments.run(session),
+            Self::Views(arguments) => arguments.run(session),
+            Self::Shapes(arguments) => arguments.run(session),
+            Self::Validate(arguments) => arguments.run(session),
+            Self::Rules(arguments) => arguments.run(session),
+            Self::Check(arguments) => arguments.run(session),
+            Self::Repair(arguments) => arguments.run(session),
+            Self::Apply(arguments) => arguments.run(session),
+        }
+    }
+}

@@ -1,0 +1,24 @@
+//! The data that a command reads, and the options for reading it.
+
+use crate::session::Session;
+use anyhow::Result;
+use rdfq::Graph;
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+pub struct Input {
+    /// RDF files or tables
+    #[arg(required = true, value_name = "DATA")]
+    data: Vec<PathBuf>,
+}
+
+impl Input {
+    pub fn load(&self, _session: &Session) -> Result<Graph> {
+        Ok(rdfq::io::load(&self.data[0])?)
+    }
+
+    /// The files and folders named, which no output may replace.
+    pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {
+        self.data.iter()
+    }
+}

@@ -1,0 +1,176 @@
+//! Progress, cancellation and the time limit of a run.
+
+use crate::Error;
+use std::fmt;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+/// Watches and stops long runs. Clones share one cancellation flag.
+///
+/// A run that meets the time limit returns what it has, marked [`Incomplete`]. A cancelled run
+/// returns [`Error::Cancelled`].
+///
+/// ```
+/// use rdfq_core::Control;
+/// use std::time::Duration;
+///
+/// let control = Control::new()
+///     .with_time_limit(Duration::from_secs(60))
+///     .with_progress(|progress| eprintln!("{}: {}", progress.stage(), progress.done()));
+/// control.clone().cancel();
+/// assert!(control.is_cancelled());
+/// ```
+#[derive(Clone, Default)]
+pub struct Control {
+    cancelled: Arc<AtomicBool>,
+    deadline: Option<Instant>,
+    on_progress: Option<Arc<ProgressCallback>>,
+}
+
+type ProgressCallback = dyn Fn(Progress) + Send + Sync;
+
+impl Control {
+    /// A control with no limit and no listener.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Ends work once `limit` has passed, counted from this call. The default is no limit.
+    #[must_use]
+    pub fn with_time_limit(mut self, limit: Duration) -> Self {
+        self.deadline = Instant::now().checked_add(limit);
+        self
+    }
+
+    /// Calls `on_progress` as work advances, from any of the worker threads.
+    #[must_use]
+    pub fn with_progress(mut self, on_progress: impl Fn(Progress) + Send + Sync + 'static) -> Self {
+        self.on_progress = Some(Arc::new(on_progress));
+        self
+    }
+
+    /// Asks every run that has this control, or a clone of it, to stop.
+    pub fn cancel(&self) {
+        self.cancelled.store(true, Ordering::Relaxed);
+    }
+
+    /// Whether [`cancel`](Self::cancel) was called.
+    pub fn is_cancelled(&self) -> bool {
+        self.cancelled.load(Ordering::Relaxed)
+    }
+
+    /// Whether to go on. It reads the clock, so call it per batch rather than per item.
+    #[doc(hidden)]
+    pub fn check(&self) -> Result<(), Stop> {
+        if self.is_cancelled() {
+            Err(Stop::Cancelled)
+        } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+            Err(Stop::TimeLimit)
+        } else {
+            Ok(())
+        }
+    }
+
+    #[doc(hidden)]
+    pub fn report(&self, stage: &'static str, done: u64, total: Option<u64>) {
+        if let Some(on_progress) = &self.on_progress {
+            on_progress(Progress { stage, done, total });
+        }
+    }
+}
+
+impl fmt::Debug for Control {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Control")
+            .field("cancelled", &self.is_cancelled())
+            .field("deadline", &self.deadline)
+            .finish_non_exhaustive()
+    }
+}
+
+/// How far a run has come.
+#[derive(Clone, Copy, Debug)]
+pub struct Progress {
+    stage: &'static str,
+    done: u64,
+    total: Option<u64>,
+}
+
+impl Progress {
+    /// What the run is doing, in words for people.
+    pub fn stage(&self) -> &'static str {
+        self.stage
+    }
+
+    /// The steps of this stage that are done.
+    pub fn done(&self) -> u64 {
+        self.done
+    }
+
+    /// The steps of this stage in all, where that is known.
+    pub fn total(&self) -> Option<u64> {
+        self.total
+    }
+}
+
+/// Why work in hand must end.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[doc(hidden)]
+pub enum Stop {
+    Cancelled,
+    TimeLimit,
+    /// Says which budget was met, and which option helps.
+    Budget(String),
+}
+
+impl Stop {
+    /// What the stop means for the run: a partial result, or an error.
+    pub fn into_incomplete(self) -> Result<Incomplete, Error> {
+        match self {
+            Self::Cancelled => Err(Error::Cancelled),
+            Self::TimeLimit => Ok(Incomplete::new("the time limit was reached")),
+            Self::Budget(reason) => Ok(Incomplete::new(reason)),
+        }
+    }
+}
+
+/// Why a result is only part of the answer. It prints as the reason.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Incomplete(String);
+
+impl Incomplete {
+    #[doc(hidden)]
+    pub fn new(reason: impl Into<String>) -> Self {
+        Self(reason.into())
+    }
+}
+
+impl fmt::Display for Incomplete {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+/// The outcome of a check.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Verdict {
+    /// Everything was checked, and nothing is violated.
+    Conforms,
+    /// At least one violation was found.
+    Violates,
+    /// The check was cut short before it found any violation.
+    Unknown,
+}
+
+impl Verdict {
+    #[doc(hidden)]
+    pub fn of(found_violation: bool, incomplete: Option<&Incomplete>) -> Self {
+        match (found_violation, incomplete) {
+            (true, _) => Self::Violates,
+            (false, None) => Self::Conforms,
+            (false, Some(_)) => Self::Unknown,
+        }
+    }
+}

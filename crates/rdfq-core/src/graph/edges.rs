@@ -1,0 +1,94 @@
+//! The triples of one property, sorted both ways.
+#![allow(missing_docs, reason = "internal")]
+
+use super::TermId;
+
+/// Distinct pairs, sorted by key and then by value.
+#[derive(Default)]
+pub struct Edges {
+    keys: Vec<TermId>,
+    values: Vec<TermId>,
+}
+
+impl Edges {
+    fn from_packed(pairs: &[u64]) -> Self {
+        let keys = pairs.iter().map(|pair| TermId((pair >> 32) as u32)).collect();
+        let values = pairs.iter().map(|&pair| TermId(pair as u32)).collect();
+        Self { keys, values }
+    }
+
+    pub fn len(&self) -> usize {
+        self.keys.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.keys.is_empty()
+    }
+
+    /// The key of each pair, so with repeats.
+    pub fn keys(&self) -> &[TermId] {
+        &self.keys
+    }
+
+    /// The value of each pair.
+    pub fn values(&self) -> &[TermId] {
+        &self.values
+    }
+
+    /// The values of one key, in order.
+    pub fn get(&self, key: TermId) -> &[TermId] {
+        let start = self.keys.partition_point(|&other| other < key);
+        let rest = &self.keys[start..];
+        // Most keys have few values, so gallop instead of searching all the rest.
+        let mut reach = 1;
+        while rest.get(reach) == Some(&key) {
+            reach *= 2;
+        }
+        let length = rest[..reach.min(rest.len())].partition_point(|&other| other == key);
+        &self.values[start..start + length]
+    }
+
+    pub fn pairs(&self) -> impl Iterator<Item = (TermId, TermId)> + '_ {
+        self.keys.iter().copied().zip(self.values.iter().copied())
+    }
+
+    /// Each distinct key with its values.
+    pub fn groups(&self) -> impl Iterator<Item = (TermId, &[TermId])> + '_ {
+        let mut start = 0;
+        self.keys.chunk_by(PartialEq::eq).map(move |run| {
+            start += run.len();
+            (run[0], &self.values[start - run.len()..start])
+        })
+    }
+}
+
+pub struct PropertyIndex {
+    id: TermId,
+    by_subject: Edges,
+    by_object: Edges,
+}
+
+impl PropertyIndex {
+    /// Each pair has its subject in the high half and its object in the low one.
+    pub(super) fn new(id: TermId, mut pairs: Vec<u64>) -> Self {
+        use rayon::slice::ParallelSliceMut;
+        pairs.par_sort_unstable();
+        pairs.dedup();
+        let by_subject = Edges::from_packed(&pairs);
+        pairs.iter_mut().for_each(|pair| *pair = pair.rotate_left(32));
+        pairs.par_sort_unstable();
+        Self { id, by_subject, by_object: Edges::from_packed(&pairs) }
+    }
+
+    pub fn id(&self) -> TermId {
+        self.id
+    }
+
+    pub fn by_subject(&self) -> &Edges {
+        &self.by_subject
+    }
+
+    pub fn by_object(&self) -> &Edges {
+        &self.by_object
+    }
+}

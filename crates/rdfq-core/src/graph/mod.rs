@@ -1,0 +1,109 @@
+//! The immutable graph: [`Graph`] speaks in terms, and the [`Store`] under it in ids.
+
+mod assembly;
+mod dictionary;
+mod edges;
+mod provenance;
+mod signatures;
+mod store;
+
+pub use assembly::Part;
+pub use dictionary::{Interner, TermId};
+pub use edges::{Edges, PropertyIndex};
+pub use provenance::{Origin, Provenance};
+pub use signatures::Signature;
+pub use store::Store;
+
+use crate::term::{Term, Triple};
+use std::fmt;
+use std::sync::Arc;
+
+/// An immutable set of triples. Cheap to clone, and to share between threads.
+///
+/// Everything that it yields comes in an order that depends on the triples alone, not on the order
+/// in which they were read.
+///
+/// ```
+/// use rdfq_core::{Graph, Term, Triple};
+///
+/// let knows = Triple::new(Term::iri("urn:ada"), Term::iri("urn:knows"), Term::iri("urn:mary"));
+/// let graph: Graph = [knows.clone(), knows.clone()].into_iter().collect();
+/// assert_eq!(graph.len(), 1);
+/// assert!(graph.contains(&knows));
+/// ```
+#[derive(Clone)]
+pub struct Graph(Arc<Store>);
+
+impl Graph {
+    /// The number of distinct triples.
+    pub fn len(&self) -> usize {
+        self.0.properties().iter().map(|property| property.by_subject().len()).sum()
+    }
+
+    /// Whether there are no triples.
+    pub fn is_empty(&self) -> bool {
+        self.0.properties().is_empty()
+    }
+
+    /// Whether the graph has this triple.
+    pub fn contains(&self, triple: &Triple) -> bool {
+        let values = self.object_ids(triple.subject(), triple.property());
+        self.0.id(triple.object()).is_some_and(|object| values.binary_search(&object).is_ok())
+    }
+
+    /// Every triple, by property, then subject, then object.
+    pub fn triples(&self) -> impl Iterator<Item = Triple> + '_ {
+        self.0.triples().map(|ids| {
+            let [subject, property, object] = ids.map(|id| self.0.term(id).to_term());
+            Triple::new(subject, property, object)
+        })
+    }
+
+    /// The properties in use.
+    pub fn properties(&self) -> impl Iterator<Item = Term> + '_ {
+        self.0.properties().iter().map(|property| self.0.term(property.id()).to_term())
+    }
+
+    /// The values that `subject` has for `property`.
+    pub fn objects<'a>(
+        &'a self,
+        subject: &Term,
+        property: &Term,
+    ) -> impl Iterator<Item = Term> + use<'a> {
+        self.object_ids(subject, property).iter().map(|&id| self.0.term(id).to_term())
+    }
+
+    fn object_ids(&self, subject: &Term, property: &Term) -> &[TermId] {
+        match (self.0.id(subject), self.0.id(property)) {
+            (Some(subject), Some(property)) => self.0.objects(subject, property),
+            _ => &[],
+        }
+    }
+
+    #[doc(hidden)]
+    pub fn store(&self) -> &Store {
+        &self.0
+    }
+
+    /// Merges what several workers have read.
+    #[doc(hidden)]
+    pub fn assemble(parts: Vec<Part>, provenance: Provenance) -> Self {
+        Self(Arc::new(assembly::assemble(parts, provenance)))
+    }
+}
+
+impl FromIterator<Triple> for Graph {
+    fn from_iter<I: IntoIterator<Item = Triple>>(triples: I) -> Self {
+        let mut part = Part::default();
+        for triple in triples {
+            part.insert([triple.subject(), triple.property(), triple.object()].map(Term::as_ref));
+        }
+        Self::assemble(vec![part], Provenance::default())
+    }
+}
+
+impl fmt::Debug for Graph {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Graph").field("triples", &self.len()).finish_non_exhaustive()
+    }
+}

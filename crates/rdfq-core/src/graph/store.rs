@@ -1,0 +1,150 @@
+//! The graph at the level of ids, where the algorithms work.
+#![allow(missing_docs, reason = "internal")]
+
+use super::dictionary::Keys;
+use super::signatures::{NOT_A_SUBJECT, Signatures};
+use super::{Origin, PropertyIndex, Provenance, Signature, TermId};
+use crate::term::{Term, TermKind, TermRef};
+use crate::value::Value;
+use rayon::prelude::*;
+use std::ops::Range;
+
+pub struct Store {
+    keys: Keys,
+    /// Sorted by id.
+    properties: Vec<PropertyIndex>,
+    /// Sorted `(triple, origin)`. Empty when all triples share one origin.
+    triple_origins: Vec<([TermId; 3], u32)>,
+    provenance: Provenance,
+    signatures: Signatures,
+    /// The ids where triple terms, IRIs and blank nodes start. Literals sort first.
+    kind_starts: [usize; 3],
+    literal_values: Vec<Value>,
+}
+
+impl Store {
+    pub(super) fn new(
+        keys: Keys,
+        properties: Vec<PropertyIndex>,
+        triple_origins: Vec<([TermId; 3], u32)>,
+        provenance: Provenance,
+    ) -> Self {
+        let kind_starts = ["(", "<", "_"].map(|start| keys.count_before(start));
+        let value_of = |index| Value::of(TermRef::from_key(keys.get(index)));
+        let (signatures, literal_values) = rayon::join(
+            || Signatures::new(keys.len(), &properties),
+            || (0..kind_starts[0]).into_par_iter().map(value_of).collect(),
+        );
+        Self {
+            keys,
+            properties,
+            triple_origins,
+            provenance,
+            signatures,
+            kind_starts,
+            literal_values,
+        }
+    }
+
+    pub fn term_count(&self) -> usize {
+        self.keys.len()
+    }
+
+    pub fn term(&self, id: TermId) -> TermRef<'_> {
+        TermRef::from_key(self.keys.get(id.index()))
+    }
+
+    pub fn id(&self, term: &Term) -> Option<TermId> {
+        self.id_of(term.as_ref())
+    }
+
+    pub fn id_of(&self, term: TermRef<'_>) -> Option<TermId> {
+        let index = self.keys.count_before(term.key());
+        (index < self.keys.len() && self.keys.get(index) == term.key())
+            .then_some(TermId(index as u32))
+    }
+
+    pub fn iri_id(&self, iri: &str) -> Option<TermId> {
+        self.id(&Term::iri(iri))
+    }
+
+    /// The ids of the terms whose keys start with `start`, such as `<http://example.org/`.
+    pub fn ids_starting_with(&self, start: &str) -> Range<u32> {
+        let end = format!("{start}{}", char::MAX);
+        self.keys.count_before(start) as u32..self.keys.count_before(&end) as u32
+    }
+
+    pub fn kind(&self, id: TermId) -> TermKind {
+        match self.kind_starts.iter().filter(|&&start| start <= id.index()).count() {
+            0 => TermKind::Literal,
+            1 => TermKind::Triple,
+            2 => TermKind::Iri,
+            _ => TermKind::Blank,
+        }
+    }
+
+    pub fn value(&self, id: TermId) -> Value {
+        self.literal_values.get(id.index()).copied().unwrap_or(Value::Opaque)
+    }
+
+    pub fn properties(&self) -> &[PropertyIndex] {
+        &self.properties
+    }
+
+    pub fn property(&self, id: TermId) -> Option<&PropertyIndex> {
+        let position = self.properties.binary_search_by_key(&id, PropertyIndex::id).ok()?;
+        Some(&self.properties[position])
+    }
+
+    pub fn property_named(&self, iri: &str) -> Option<&PropertyIndex> {
+        self.property(self.iri_id(iri)?)
+    }
+
+    pub fn objects(&self, subject: TermId, property: TermId) -> &[TermId] {
+        self.property(property).map_or(&[], |property| property.by_subject().get(subject))
+    }
+
+    pub fn subjects(&self, property: TermId, object: TermId) -> &[TermId] {
+        self.property(property).map_or(&[], |property| property.by_object().get(object))
+    }
+
+    /// Every `[subject, property, object]`, by property.
+    pub fn triples(&self) -> impl Iterator<Item = [TermId; 3]> + '_ {
+        self.properties.iter().flat_map(|property| {
+            property.by_subject().pairs().map(|(subject, object)| [subject, property.id(), object])
+        })
+    }
+
+    /// Every term that is the subject of a triple, in order.
+    pub fn all_subjects(&self) -> impl Iterator<Item = TermId> + '_ {
+        (0..self.term_count() as u32).map(TermId).filter(|&id| self.signature_of(id).is_some())
+    }
+
+    pub fn signatures(&self) -> &[Signature] {
+        &self.signatures.distinct
+    }
+
+    /// The position of a subject's signature in [`signatures`](Self::signatures).
+    pub fn signature_of(&self, subject: TermId) -> Option<usize> {
+        let position = *self.signatures.of_term.get(subject.index())?;
+        (position != NOT_A_SUBJECT).then_some(position as usize)
+    }
+
+    pub fn properties_of(&self, subject: TermId) -> &[TermId] {
+        self.signature_of(subject).map_or(&[], |position| &self.signatures()[position].properties)
+    }
+
+    pub fn provenance(&self) -> &Provenance {
+        &self.provenance
+    }
+
+    /// The files and named graphs that state a triple of this graph.
+    pub fn origins_of(&self, triple: [TermId; 3]) -> impl Iterator<Item = &Origin> + '_ {
+        let origins = &self.provenance.origins;
+        let start = self.triple_origins.partition_point(|(other, _)| *other < triple);
+        let listed =
+            self.triple_origins[start..].iter().take_while(move |(other, _)| *other == triple);
+        let sole = origins.first().filter(|_| origins.len() == 1);
+        listed.map(|&(_, origin)| &origins[origin as usize]).chain(sole)
+    }
+}

@@ -1,0 +1,55 @@
+//! What is in the graph?
+//!
+//! A [`Graph`] is an immutable set of triples, read from RDF or from a table. Results name its
+//! nodes as [`Term`]s, and a [`Control`] carries progress, cancellation and a time limit to every
+//! long run.
+//!
+//! ```
+//! use rdfq_core::{Graph, Term};
+//!
+//! let graph = Graph::from_turtle(r#"<urn:ada> <urn:name> "Ada" ."#)?;
+//! let names: Vec<_> = graph.objects(&Term::iri("urn:ada"), &Term::iri("urn:name")).collect();
+//! assert_eq!(names, [Term::string("Ada")]);
+//! # Ok::<_, rdfq_core::Error>(())
+//! ```
+
+mod control;
+mod error;
+mod finding;
+mod graph;
+mod json;
+mod names;
+pub mod overlay;
+pub mod patch;
+pub mod path;
+mod placeholder;
+mod prose;
+pub mod read;
+#[cfg(feature = "sparql")]
+pub mod sparql;
+mod term;
+mod value;
+mod vocabulary;
+
+pub use control::{Control, Incomplete, Progress, Verdict};
+pub use error::{Error, SyntaxError};
+pub use finding::{Finding, Fix};
+pub use graph::Graph;
+pub use term::{Term, TermKind, Triple};
+
+/// What sibling crates share. It may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::control::Stop;
+    pub use crate::error::{check_share, nearest};
+    pub use crate::graph::{
+        Edges, Interner, Origin, Part, PropertyIndex, Provenance, Signature, Store, TermId,
+    };
+    pub use crate::json::write_document;
+    pub use crate::names::{Names, local_name};
+    pub use crate::placeholder::is_placeholder;
+    pub use crate::prose::{count, list, percent, thousands};
+    pub use crate::term::TermRef;
+    pub use crate::value::{Number, Time, Value};
+    pub use crate::vocabulary::{WELL_KNOWN_PREFIXES, rdf, rdfs, table, xsd};
+}

@@ -1,0 +1,1 @@
+//! A graph as it would be after a pending change.

@@ -1,0 +1,103 @@
+//! Following a path through a graph.
+#![allow(missing_docs, reason = "internal")]
+
+use super::Path;
+use crate::Term;
+use crate::graph::{Store, TermId};
+use rustc_hash::FxHashSet;
+
+/// The edges of a graph, or of something that stands in for one. Slices are sorted.
+pub trait Links {
+    fn id(&self, term: &Term) -> Option<TermId>;
+    fn objects(&self, subject: TermId, property: TermId) -> &[TermId];
+    fn subjects(&self, property: TermId, object: TermId) -> &[TermId];
+}
+
+impl Links for Store {
+    fn id(&self, term: &Term) -> Option<TermId> {
+        self.id(term)
+    }
+
+    fn objects(&self, subject: TermId, property: TermId) -> &[TermId] {
+        self.objects(subject, property)
+    }
+
+    fn subjects(&self, property: TermId, object: TermId) -> &[TermId] {
+        self.subjects(property, object)
+    }
+}
+
+/// A [`Path`] over the ids of one graph, with its inverses pushed down to single steps.
+#[derive(Clone, Debug)]
+pub enum Walk {
+    Forward(TermId),
+    Backward(TermId),
+    /// With no parts, it stays where it is.
+    Sequence(Vec<Walk>),
+    /// With no parts, it leads nowhere.
+    Alternative(Vec<Walk>),
+    /// One or more times.
+    Repeat(Box<Walk>),
+}
+
+impl Walk {
+    pub fn new(path: &Path, links: &impl Links) -> Self {
+        Self::directed(path, links, false)
+    }
+
+    /// The walk from a path's values back to where it starts.
+    pub fn reversed(path: &Path, links: &impl Links) -> Self {
+        Self::directed(path, links, true)
+    }
+
+    fn directed(path: &Path, links: &impl Links, backward: bool) -> Self {
+        let walk = |path| Self::directed(path, links, backward);
+        let optional = |walk| Self::Alternative(vec![Self::Sequence(Vec::new()), walk]);
+        match path {
+            Path::Property(property) => match links.id(property) {
+                Some(id) if backward => Self::Backward(id),
+                Some(id) => Self::Forward(id),
+                None => Self::Alternative(Vec::new()),
+            },
+            Path::Inverse(path) => Self::directed(path, links, !backward),
+            Path::Sequence(paths) if backward => {
+                Self::Sequence(paths.iter().rev().map(walk).collect())
+            }
+            Path::Sequence(paths) => Self::Sequence(paths.iter().map(walk).collect()),
+            Path::Alternative(paths) => Self::Alternative(paths.iter().map(walk).collect()),
+            Path::OneOrMore(path) => Self::Repeat(Box::new(walk(path))),
+            Path::ZeroOrMore(path) => optional(Self::Repeat(Box::new(walk(path)))),
+            Path::ZeroOrOne(path) => optional(walk(path)),
+        }
+    }
+
+    /// The distinct nodes reached from any of `starts`, in order.
+    pub fn ends(&self, starts: &[TermId], links: &impl Links) -> Vec<TermId> {
+        let mut ends: Vec<TermId> = match self {
+            Self::Forward(property) => {
+                starts.iter().flat_map(|&node| links.objects(node, *property)).copied().collect()
+            }
+            Self::Backward(property) => {
+                starts.iter().flat_map(|&node| links.subjects(*property, node)).copied().collect()
+            }
+            Self::Sequence(walks) => {
+                walks.iter().fold(starts.to_vec(), |nodes, walk| walk.ends(&nodes, links))
+            }
+            Self::Alternative(walks) => {
+                walks.iter().flat_map(|walk| walk.ends(starts, links)).collect()
+            }
+            Self::Repeat(walk) => {
+                let mut reached = FxHashSet::default();
+                let mut frontier = starts.to_vec();
+                while !frontier.is_empty() {
+                    frontier = walk.ends(&frontier, links);
+                    frontier.retain(|&node| reached.insert(node));
+                }
+                reached.into_iter().collect()
+            }
+        };
+        ends.sort_unstable();
+        ends.dedup();
+        ends
+    }
+}

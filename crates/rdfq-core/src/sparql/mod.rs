@@ -1,0 +1,1 @@
+//! SPARQL over our own graph.

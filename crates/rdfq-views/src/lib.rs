@@ -1,0 +1,1 @@
+//! Which tables hide in the graph?

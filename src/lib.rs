@@ -1,0 +1,9 @@
+//! Finds the rules a knowledge graph follows, the facts that break them, and ranked repairs.
+
+pub use rdfq_core::*;
+pub use rdfq_dc as dc;
+pub use rdfq_io as io;
+pub use rdfq_lint as lint;
+pub use rdfq_repair as repair;
+pub use rdfq_shacl as shacl;
+pub use rdfq_views as views;
