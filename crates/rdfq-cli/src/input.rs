@@ -3,7 +3,7 @@
 use crate::session::Session;
 use anyhow::Result;
 use rdfq::Graph;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
 pub struct Input {
@@ -15,6 +15,12 @@ pub struct Input {
 impl Input {
     pub fn load(&self, _session: &Session) -> Result<Graph> {
         Ok(rdfq::io::load(&self.data[0])?)
+    }
+
+    /// Reads shapes or an ontology.
+    #[allow(dead_code, reason = "not every command reads a second graph")]
+    pub fn load_other(&self, path: impl AsRef<Path>, _session: &Session) -> Result<Graph> {
+        Ok(rdfq::io::load(path)?)
     }
 
     /// The files and folders named, which no output may replace.
