@@ -28,7 +28,7 @@ fn load_csv(text: &str) -> csv::Result<Graph> {
     };
     for (column, name) in header.iter().enumerate() {
         let cells = || rows.iter().map(|row| row[column].trim());
-        let known = || cells().filter(|cell| !cell.is_empty() && !is_placeholder(cell));
+        let known = || cells().filter(|cell| !is_placeholder(Term::string(cell).as_ref()));
         let fitting = |datatype| known().filter(|cell| fits(cell, datatype)).count();
         let types = [xsd::DATE_TIME, xsd::DATE, xsd::DOUBLE, xsd::DECIMAL, xsd::INTEGER];
         let best = types.into_iter().max_by_key(|datatype| fitting(datatype));
