@@ -17,6 +17,7 @@ mod control;
 mod error;
 mod finding;
 mod graph;
+mod hitting_sets;
 mod json;
 mod names;
 pub mod overlay;
@@ -25,6 +26,8 @@ pub mod path;
 mod placeholder;
 mod prose;
 pub mod read;
+#[doc(hidden)]
+pub mod relation;
 #[cfg(feature = "sparql")]
 pub mod sparql;
 mod term;
@@ -46,6 +49,9 @@ pub mod internal {
         Edges, Interner, Origin, Part, PropertyIndex, Provenance, Signature, Store, TermId,
     };
     pub use crate::json::write_document;
+    pub mod hitting_sets {
+        pub use crate::hitting_sets::{Found, Hypergraph, Search};
+    }
     pub use crate::names::{Names, local_name};
     pub use crate::placeholder::is_placeholder;
     pub use crate::prose::{count, list, percent, thousands};
