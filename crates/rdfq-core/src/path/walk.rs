@@ -5,6 +5,7 @@ use super::Path;
 use crate::Term;
 use crate::graph::{Store, TermId};
 use rustc_hash::FxHashSet;
+use std::borrow::Cow;
 
 /// The edges of a graph, or of something that stands in for one. Slices are sorted.
 pub trait Links {
@@ -68,6 +69,47 @@ impl Walk {
             Path::OneOrMore(path) => Self::Repeat(Box::new(walk(path))),
             Path::ZeroOrMore(path) => optional(Self::Repeat(Box::new(walk(path)))),
             Path::ZeroOrOne(path) => optional(walk(path)),
+        }
+    }
+
+    /// The same walk, from its ends back to where it starts.
+    pub fn back(&self) -> Self {
+        match self {
+            Self::Forward(property) => Self::Backward(*property),
+            Self::Backward(property) => Self::Forward(*property),
+            Self::Sequence(walks) => Self::Sequence(walks.iter().rev().map(Self::back).collect()),
+            Self::Alternative(walks) => Self::Alternative(walks.iter().map(Self::back).collect()),
+            Self::Repeat(walk) => Self::Repeat(Box::new(walk.back())),
+        }
+    }
+
+    /// The distinct nodes reached from one node, in order. A single step allocates nothing.
+    #[inline]
+    pub fn values<'a>(&self, start: TermId, links: &'a impl Links) -> Cow<'a, [TermId]> {
+        match self {
+            Self::Forward(property) => links.objects(start, *property).into(),
+            Self::Backward(property) => links.subjects(*property, start).into(),
+            _ => self.ends(&[start], links).into(),
+        }
+    }
+
+    /// The nodes whose ends may differ once the `changed` triples are added or removed, with
+    /// repeats. `links` may be from before or after: the way to the first changed step is in both.
+    pub fn disturbed(&self, changed: &[[TermId; 3]], links: &impl Links) -> Vec<TermId> {
+        let of = |property| changed.iter().filter(move |triple| triple[1] == property);
+        match self {
+            Self::Forward(property) => of(*property).map(|triple| triple[0]).collect(),
+            Self::Backward(property) => of(*property).map(|triple| triple[2]).collect(),
+            Self::Sequence(walks) => walks.iter().rev().fold(Vec::new(), |later, walk| {
+                [walk.back().ends(&later, links), walk.disturbed(changed, links)].concat()
+            }),
+            Self::Alternative(walks) => {
+                walks.iter().flat_map(|walk| walk.disturbed(changed, links)).collect()
+            }
+            Self::Repeat(walk) => {
+                let nearest = walk.disturbed(changed, links);
+                [self.back().ends(&nearest, links), nearest].concat()
+            }
         }
     }
 
