@@ -1,1 +1,43 @@
 //! What holds between entities?
+//!
+//! A [`Rule`] denies that some predicates hold together, of one entity or of two. [`Rules`] are
+//! read from a file or found by [`Discovery`], and [`Check`] lists what breaks them.
+//!
+//! ```
+//! use rdfq_core::Graph;
+//! use rdfq_dc::{Check, Rules};
+//!
+//! let graph = Graph::from_turtle(
+//!     r#"PREFIX : <http://example.org/>
+//!        :depot :zip "35233" ; :city "Birmingham" .
+//!        :store :zip "35233" ; :city "Birmingham" .
+//!        :plant :zip "35233" ; :city "Brimingham" ."#,
+//! )?;
+//! let rules = Rules::parse("zip.dc", "DENY a.zip = b.zip AND a.city != b.city", &graph)?;
+//! let report = Check::new().run(&graph, &rules)?;
+//! let violations = &report.rules()[0];
+//! assert_eq!(violations.rule().text(), "Two entities with the same zip have the same city");
+//! assert_eq!(violations.exceptions()[0].text(), "http://example.org/plant");
+//! # Ok::<_, rdfq_core::Error>(())
+//! ```
+
+mod binding;
+mod bound;
+mod check;
+mod pairs;
+mod rule;
+mod rules;
+mod sentence;
+mod syntax;
+
+pub use check::{Check, Report, Violations};
+pub use rule::{Entity, Operand, Operator, Predicate, Rule};
+pub use rules::Rules;
+
+/// What sibling crates share. It may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::binding::Binding;
+    pub use crate::bound::{BoundRule, Source, Test};
+    pub use crate::check::{Outcome, evaluate};
+}

@@ -34,6 +34,11 @@ impl Cell {
         self == Self::EMPTY
     }
 
+    /// A number that only this cell has: the code, if there is exactly one value.
+    pub fn to_bits(self) -> u32 {
+        self.0
+    }
+
     /// The value, if there is exactly one.
     pub fn single(self) -> Option<Code> {
         (self.0 < Self::MANY).then_some(self.0)

@@ -1,0 +1,69 @@
+//! Checking a graph against rules.
+
+mod outcome;
+mod report;
+
+pub(crate) use outcome::support;
+pub use outcome::{Outcome, evaluate};
+pub use report::{Report, Violations};
+
+use crate::binding::Binding;
+use crate::rules::Rules;
+use rayon::prelude::*;
+use rdfq_core::{Control, Error, Graph};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+/// Finds what breaks some rules, in time that is near linear in the size of the graph.
+///
+/// The [crate's documentation](crate) has an example.
+#[derive(Clone, Debug, Default)]
+pub struct Check {
+    control: Control,
+}
+
+impl Check {
+    /// A check with no time limit.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Sets the control. Rules that its time limit leaves unchecked are left out of the report,
+    /// which is then incomplete.
+    #[must_use]
+    pub fn with_control(mut self, control: Control) -> Self {
+        self.control = control;
+        self
+    }
+
+    /// Checks every rule. It is an error for one to name a property that `graph` lacks.
+    pub fn run(&self, graph: &Graph, rules: &Rules) -> Result<Report, Error> {
+        let binding = Arc::new(Binding::new(graph, rules)?);
+        let done = AtomicU64::new(0);
+        let outcomes: Vec<_> = (binding.rules.par_iter())
+            .map(|rule| {
+                let outcome = evaluate(&binding.relation, rule, &self.control);
+                self.control.report(
+                    "checking rules",
+                    done.fetch_add(1, Ordering::Relaxed) + 1,
+                    Some(rules.len() as u64),
+                );
+                outcome
+            })
+            .collect();
+        let mut report = Report::new(graph);
+        for (position, (rule, outcome)) in rules.iter().zip(outcomes).enumerate() {
+            match outcome {
+                Ok(outcome) => report.push(Violations::new(
+                    rule.clone(),
+                    outcome,
+                    graph,
+                    binding.clone(),
+                    position,
+                )),
+                Err(stop) => report.leave_out(rule, &stop.into_incomplete()?),
+            }
+        }
+        Ok(report)
+    }
+}

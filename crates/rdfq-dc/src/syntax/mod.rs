@@ -1,0 +1,123 @@
+//! Rule files. docs/rules.md has the grammar.
+
+mod cursor;
+mod holoclean;
+mod native;
+mod writer;
+
+pub(crate) use writer::{in_brief, write};
+
+use crate::rule::{Entity, Operand, Operator, Predicate, Rule};
+use crate::sentence::Wording;
+use cursor::Cursor;
+use rdfq_core::internal::{Names, Value, table};
+use rdfq_core::path::Path;
+use rdfq_core::{Error, Graph, Term, TermKind};
+
+const VERSION: &str = "1";
+/// Checking a rule doubles in cost with each inequality, so there has to be an end.
+const MOST_PREDICATES: usize = 64;
+
+pub(crate) fn parse(
+    file: &str,
+    text: &str,
+    graph: &Graph,
+    names: &Names,
+) -> Result<Vec<Rule>, Error> {
+    let mut parser = Parser {
+        cursor: Cursor::new(file, text),
+        wording: Wording { graph, names },
+        prefixes: Vec::new(),
+    };
+    let mut rules = Vec::new();
+    while !parser.cursor.is_at_end() {
+        if parser.cursor.peek("t1&") {
+            rules.push(parser.holoclean_rule()?);
+        } else {
+            rules.extend(parser.statement()?);
+        }
+    }
+    Ok(rules)
+}
+
+struct Parser<'a> {
+    cursor: Cursor<'a>,
+    wording: Wording<'a>,
+    prefixes: Vec<(&'a str, String)>,
+}
+
+impl Parser<'_> {
+    /// The property of the data that `name`, read at `start`, stands for.
+    fn property(&self, name: &str, start: usize) -> Result<Term, Error> {
+        self.wording.names.find_property(name).map_err(|cause| self.cursor.error_at(start, cause))
+    }
+
+    fn comparison(
+        &self,
+        left: Operand,
+        operator: Operator,
+        right: Operand,
+        start: usize,
+    ) -> Result<Predicate, Error> {
+        let mut predicate = Predicate::comparing(left, operator, right);
+        let Some((_, path)) = predicate.left.as_cell() else {
+            return Err(self
+                .cursor
+                .error_at(start, "two constants are compared; write a property as a.NAME"));
+        };
+        if let Some(Operand::Constant(value)) = &mut predicate.right
+            && path
+                .as_property()
+                .is_some_and(|property| table::column_of(property.text()).is_some())
+        {
+            *value = self.in_type_of(path, value);
+        }
+        Ok(predicate)
+    }
+
+    /// The values that the data has at the end of a path.
+    fn values_of(
+        &self,
+        path: &Path,
+    ) -> impl Iterator<Item = rdfq_core::internal::TermRef<'_>> + Clone {
+        let store = self.wording.graph.store();
+        let index =
+            path.properties().last().and_then(|property| store.property(store.id(property)?));
+        let values = index.map_or(&[][..], |index| index.by_object().keys());
+        values.chunk_by(PartialEq::eq).map(|same| store.term(same[0]))
+    }
+
+    /// A table's cells have no types of their own, so a constant takes its column's.
+    fn in_type_of(&self, path: &Path, constant: &Term) -> Term {
+        let values = self.values_of(path).filter(|value| value.kind() == TermKind::Literal);
+        if let Some(same) = values.clone().find(|value| value.text() == constant.text()) {
+            return same.to_term();
+        }
+        let datatype = values.clone().nth(values.count() / 2).and_then(|middle| middle.datatype());
+        let typed = datatype.map(|datatype| Term::typed(constant.text(), datatype));
+        typed
+            .filter(|typed| Value::of(typed.as_ref()) != Value::IllTyped)
+            .unwrap_or_else(|| constant.clone())
+    }
+
+    fn finish(
+        &self,
+        context: Vec<Path>,
+        query: Option<String>,
+        predicates: Vec<Predicate>,
+        start: usize,
+    ) -> Result<Rule, Error> {
+        if predicates.len() > MOST_PREDICATES {
+            return Err(self
+                .cursor
+                .error_at(start, format!("a rule may have at most {MOST_PREDICATES} predicates")));
+        }
+        let rule = self.wording.rule(context, query, predicates);
+        if rule.cells().all(|(entity, _)| entity == Entity::B) {
+            return Err(self
+                .cursor
+                .error_at(start, "a rule about one entity must call it a, not b"));
+        }
+        Ok(rule)
+    }
+}
