@@ -3,20 +3,56 @@
 use crate::input::Input;
 use crate::output::Output;
 use crate::session::{Outcome, Session};
-use anyhow::{Result, bail};
+use anyhow::Result;
+use rdfq::shacl::Discovery;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    #[command(flatten)]
-    input: Input,
+    /// The share of the entities that it tests on which a constraint may fail [default: 0.02]
+    #[arg(long, value_name = "E")]
+    tolerance: Option<f64>,
+    /// The fewest entities that a constraint must test [default: 20, or less on a small graph]
+    #[arg(long, value_name = "N")]
+    min_support: Option<usize>,
+    /// Keep only the best K constraints
+    #[arg(long, value_name = "K")]
+    top: Option<usize>,
+    /// What to write
+    #[arg(long, value_enum, default_value_t = Format::Turtle)]
+    format: Format,
     #[command(flatten)]
     output: Output,
+    #[command(flatten)]
+    input: Input,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    Turtle,
+    Text,
+    Json,
 }
 
 impl Arguments {
     pub fn run(self, session: &Session) -> Result<Outcome> {
         self.output.check_against(self.input.paths())?;
-        self.input.load(session)?;
-        bail!("`shapes` is not built yet")
+        let mut discovery = Discovery::new().with_control(session.control());
+        if let Some(tolerance) = self.tolerance {
+            discovery = discovery.with_tolerance(tolerance);
+        }
+        if let Some(entities) = self.min_support {
+            discovery = discovery.with_min_support(entities);
+        }
+        if let Some(constraints) = self.top {
+            discovery = discovery.with_top(constraints);
+        }
+        let found = discovery.run(&self.input.load(session)?)?;
+        session.warn_if(found.incomplete());
+        self.output.write(session, |out| match self.format {
+            Format::Turtle => found.write_turtle(out),
+            Format::Text => found.write_text(out),
+            Format::Json => found.write_json(out),
+        })?;
+        Ok(Outcome::Done)
     }
 }

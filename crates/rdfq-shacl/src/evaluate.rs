@@ -1,0 +1,205 @@
+//! Whether a node conforms to a shape, and if not, why.
+//!
+//! Recursion means the greatest fixpoint: a node conforms unless that leads to a violation. Shapes
+//! are stratified, so the fixpoint is unique. It is found with a queue, not the stack.
+
+use crate::condition::Breach;
+use crate::model::Constraint;
+use crate::plan::Plan;
+use rdfq_core::Control;
+use rdfq_core::internal::{Stop, TermId};
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::collections::VecDeque;
+
+/// A shape's position, and a node.
+pub(crate) type Claim = (usize, TermId);
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Failure {
+    pub claim: Claim,
+    pub constraint: usize,
+    pub breach: Breach,
+}
+
+/// The search for one cycle's fixpoint. Every claim starts out true, and can only fall.
+#[derive(Default)]
+struct Fixpoint {
+    cycle: usize,
+    /// The claims that still stand, each with those that rely on it and whether it is queued.
+    standing: FxHashMap<Claim, (Vec<Claim>, bool)>,
+    queue: VecDeque<Claim>,
+    current: Option<Claim>,
+}
+
+pub(crate) struct Evaluator<'a> {
+    pub plan: &'a Plan,
+    control: &'a Control,
+    settled: FxHashMap<Claim, bool>,
+    fixpoint: Fixpoint,
+    steps: usize,
+    /// Why a constraint was passed over, if one was.
+    pub skipped: Option<&'static str>,
+}
+
+impl<'a> Evaluator<'a> {
+    pub fn new(plan: &'a Plan, control: &'a Control) -> Self {
+        let (settled, fixpoint) = Default::default();
+        Self { plan, control, settled, fixpoint, steps: 0, skipped: None }
+    }
+
+    /// Adds the failures of a claim, and those of its property shapes.
+    pub fn failures(&mut self, claim: Claim, out: &mut Vec<Failure>) -> Result<(), Stop> {
+        let shapes = &self.plan.shapes.shapes;
+        let (mut pending, mut seen, mut found) = (Vec::new(), FxHashSet::default(), Vec::new());
+        let mut next = Some(claim);
+        while let Some(claim) = next {
+            let values = self.values(claim)?;
+            for (at, constraint) in shapes[claim.0].constraints.iter().enumerate().rev() {
+                if let &Constraint::Property(shape) = constraint {
+                    let values = values.as_deref().unwrap_or(std::slice::from_ref(&claim.1));
+                    let nested = values.iter().map(|&value| (shape, value));
+                    pending
+                        .extend(nested.filter(|&c| !shapes[shape].is_recursive || seen.insert(c)));
+                    continue;
+                }
+                self.test(claim, at, values.as_deref(), &mut found)?;
+                out.extend(found.drain(..).map(|breach| Failure { claim, constraint: at, breach }));
+            }
+            next = pending.pop();
+        }
+        Ok(())
+    }
+
+    /// The values on the shape's path, if it has one.
+    fn values(&mut self, claim: Claim) -> Result<Option<std::borrow::Cow<'a, [TermId]>>, Stop> {
+        self.steps += 1;
+        if self.steps % 256 == 1 {
+            self.control.check()?;
+        }
+        let plan = self.plan;
+        let shape = &plan.shapes.shapes[claim.0];
+        if shape.is_cut {
+            self.skipped = Some("a constraint negates a shape that is ill-formed or needs SPARQL");
+        }
+        let path = shape.path.as_ref();
+        Ok(path.map(|_| plan.bound[claim.0].walk.values(claim.1, &plan.data.graph)))
+    }
+
+    fn holds(&mut self, claim: Claim) -> Result<bool, Stop> {
+        let (values, mut found) = (self.values(claim)?, Vec::new());
+        for at in 0..self.plan.bound[claim.0].operands.len() {
+            self.test(claim, at, values.as_deref(), &mut found)?;
+            if !found.is_empty() {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    fn conforms(&mut self, claim: Claim) -> Result<bool, Stop> {
+        let shape = &self.plan.shapes.shapes[claim.0];
+        if shape.constraints.iter().all(|constraint| constraint.shapes().is_empty()) {
+            return self.holds(claim);
+        }
+        if let Some(&known) = self.settled.get(&claim) {
+            return Ok(known);
+        }
+        if !shape.is_recursive {
+            let holds = self.holds(claim)?;
+            self.settled.insert(claim, holds);
+            return Ok(holds);
+        }
+        if self.fixpoint.cycle == shape.cycle {
+            self.assume(claim);
+            return Ok(true);
+        }
+        let inner = Fixpoint { cycle: shape.cycle, ..Fixpoint::default() };
+        let outer = std::mem::replace(&mut self.fixpoint, inner);
+        self.assume(claim);
+        let outcome = self.settle();
+        self.fixpoint = outer;
+        outcome.map(|()| self.settled[&claim])
+    }
+
+    fn assume(&mut self, claim: Claim) {
+        let Fixpoint { standing, queue, current, .. } = &mut self.fixpoint;
+        let (reliant, _) = standing.entry(claim).or_insert_with(|| {
+            queue.push_back(claim);
+            (Vec::with_capacity(1), true)
+        });
+        reliant.extend(current.filter(|current| reliant.last() != Some(current)));
+    }
+
+    fn settle(&mut self) -> Result<(), Stop> {
+        while let Some(claim) = self.fixpoint.queue.pop_front() {
+            self.fixpoint.standing.entry(claim).and_modify(|(_, is_queued)| *is_queued = false);
+            self.fixpoint.current = Some(claim);
+            if self.settled.contains_key(&claim) || self.holds(claim)? {
+                continue;
+            }
+            self.settled.insert(claim, false);
+            let Fixpoint { standing, queue, .. } = &mut self.fixpoint;
+            for reliant in standing.remove(&claim).unwrap_or_default().0 {
+                if let Some((_, is_queued @ false)) = standing.get_mut(&reliant) {
+                    *is_queued = true;
+                    queue.push_back(reliant);
+                }
+            }
+        }
+        self.settled.extend(self.fixpoint.standing.drain().map(|(claim, _)| (claim, true)));
+        Ok(())
+    }
+
+    /// How many of the shapes a node conforms to.
+    fn matches(&mut self, shapes: &[usize], node: TermId) -> Result<usize, Stop> {
+        shapes.iter().map(|&shape| self.conforms((shape, node)).map(usize::from)).sum()
+    }
+
+    fn test(
+        &mut self,
+        (shape, focus): Claim,
+        at: usize,
+        values: Option<&[TermId]>,
+        found: &mut Vec<Breach>,
+    ) -> Result<(), Stop> {
+        use Constraint as C;
+        let plan = self.plan;
+        let values = values.unwrap_or(std::slice::from_ref(&focus));
+        let constraint = &plan.shapes.shapes[shape].constraints[at];
+        let shapes = constraint.shapes();
+        let allowed = match constraint {
+            C::Not(_) => 0..=0,
+            C::Or(_) => 1..=shapes.len(),
+            C::Xone(_) => 1..=1,
+            C::And(_) | C::Node(_) | C::Property(_) => shapes.len()..=shapes.len(),
+            &C::Qualified { is_max, count, .. } => {
+                let mut qualified = 0;
+                for &value in values {
+                    let is_own = self.conforms((shapes[0], value))?;
+                    qualified += u64::from(is_own && self.matches(&shapes[1..], value)? == 0);
+                }
+                let fails = if is_max { qualified > count } else { qualified < count };
+                found.extend(fails.then(Breach::default));
+                return Ok(());
+            }
+            #[cfg(feature = "sparql")]
+            C::Sparql(check) => return check.run(plan, self.control, focus, values, found),
+            #[cfg(not(feature = "sparql"))]
+            C::Sparql(_) => {
+                self.skipped =
+                    Some("SPARQL constraints were not run: build with the `sparql` feature");
+                return Ok(());
+            }
+            _ => {
+                let operands = &plan.bound[shape].operands[at];
+                return plan.data.test((constraint, operands), focus, values, found);
+            }
+        };
+        for &value in values {
+            if !allowed.contains(&self.matches(shapes, value)?) {
+                found.push(plan.data.breach_by(value));
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,239 @@
+//! A report as text, JSON, JUnit XML and the W3C's report graph.
+
+use crate::model::{Constraint, sh};
+use crate::{Report, Severity, ValidationResult};
+use rdfq_core::internal::{count, rdf, thousands, write_document, xsd};
+use rdfq_core::{Graph, Term, Triple, Verdict, path::Path};
+use serde_json::json;
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+
+/// JUnit viewers choke on long failures.
+const MOST_PER_TEST_CASE: usize = 100;
+
+impl Report {
+    /// Writes the results for people, grouped by shape and constraint. At most `limit` of each
+    /// constraint are shown, and the rest are counted.
+    pub fn write_text(&self, mut out: impl Write, limit: usize) -> io::Result<()> {
+        let mut groups = BTreeMap::<_, Vec<_>>::new();
+        for result in &self.results {
+            groups.entry((result.cause.root, result.cause.id)).or_default().push(result);
+        }
+        let mut last_root = None;
+        for (&(root, _), results) in &groups {
+            if last_root.replace(root) != Some(root) {
+                writeln!(out, "{}", self.words.exact(&self.words.shapes.shapes[root].id))?;
+            }
+            let (one, many) = match results[0].level() {
+                Severity::Info => ("note", "notes"),
+                Severity::Warning => ("warning", "warnings"),
+                Severity::Violation => ("violation", "violations"),
+            };
+            writeln!(out, "  {} of: {}", count(results.len(), one, many), results[0].constraint())?;
+            if !results[0].own_messages().is_empty() {
+                writeln!(out, "  {}", results[0].message().replace(char::is_control, " "))?;
+            }
+            for result in results.iter().take(limit) {
+                let finding = result.finding.replace(char::is_control, " ");
+                writeln!(out, "    {}: {finding}", self.words.exact(result.entity()))?;
+            }
+            if results.len() > limit {
+                writeln!(out, "    … and {} more", thousands(results.len() - limit))?;
+            }
+            writeln!(out)?;
+        }
+        let verdict = match self.verdict() {
+            Verdict::Conforms => "Conforms",
+            Verdict::Violates => "Does not conform",
+            _ => "Not known to conform",
+        };
+        let nodes: usize = self.checked.iter().map(|&(_, nodes)| nodes).sum();
+        writeln!(
+            out,
+            "{verdict}: {} from {} of {}.",
+            count(self.results.len(), "result", "results"),
+            count(nodes, "focus node", "focus nodes"),
+            count(self.checked.len(), "shape", "shapes")
+        )?;
+        self.incomplete().map_or(Ok(()), |reason| writeln!(out, "Incomplete: {reason}."))
+    }
+
+    /// Writes every result as one JSON document.
+    pub fn write_json(&self, out: impl Write) -> io::Result<()> {
+        let names = &self.words.names;
+        let results = self.results.iter().map(|result| {
+            let property = result.path().and_then(Path::as_property);
+            let (entity, table) = names.json_entity(result.entity());
+            let whole_path = || json!(result.path().map(Path::to_string));
+            let mut object = json!({
+                "entity": entity,
+                "path": property.map_or_else(whole_path, |p| names.json_property(p)),
+                "value": result.value().map(|value| names.json_value(property, value)),
+                "component": result.component().text(),
+                "shape": result.shape().to_string(),
+                "severity": result.severity().text(),
+                "message": result.message(),
+                "constraint": result.constraint(),
+            });
+            if let Some(table) = table {
+                object["table"] = table.into();
+            }
+            object
+        });
+        let shapes =
+            self.focus_counts().map(|(id, n)| json!({"shape": id.to_string(), "focus_nodes": n}));
+        let mut body = json!({"conforms": self.conforms(), "warnings": self.warnings});
+        (body["results"], body["shapes"]) = (results.collect(), shapes.collect());
+        write_document(out, body, self.incomplete())
+    }
+
+    /// Writes JUnit XML, with a test case per shape. It fails on a result of at least `severity`,
+    /// and is skipped if the shape has no focus node.
+    pub fn write_junit(&self, mut out: impl Write, severity: Severity) -> io::Result<()> {
+        let mut failures = BTreeMap::<_, Vec<_>>::new();
+        for result in self.results.iter().filter(|result| result.level() >= severity) {
+            failures.entry(result.cause.root).or_default().push(result);
+        }
+        let errors = usize::from(self.incomplete.is_some());
+        let (tests, failed) = (self.checked.len() + errors, failures.len());
+        writeln!(out, r#"<?xml version="1.0" encoding="UTF-8"?>"#)?;
+        writeln!(
+            out,
+            r#"<testsuite name="shapes" tests="{tests}" failures="{failed}" errors="{errors}">"#
+        )?;
+        for &(shape, nodes) in &self.checked {
+            let name = xml(&self.words.exact(&self.words.shapes.shapes[shape].id));
+            write!(out, r#"  <testcase classname="shapes" name="{name}">"#)?;
+            if let Some(results) = failures.get(&shape) {
+                let total = count(results.len(), "result", "results");
+                writeln!(out, r#"<failure message="{total}">"#)?;
+                for result in results.iter().take(MOST_PER_TEST_CASE) {
+                    writeln!(out, "{}", xml(&result.to_string()))?;
+                }
+                if results.len() > MOST_PER_TEST_CASE {
+                    writeln!(out, "… and {} more", thousands(results.len() - MOST_PER_TEST_CASE))?;
+                }
+                write!(out, "</failure>")?;
+            } else if nodes == 0 {
+                write!(out, r#"<skipped message="no focus nodes"/>"#)?;
+            }
+            writeln!(out, "</testcase>")?;
+        }
+        if let Some(reason) = self.incomplete() {
+            let error = format!(r#"<error message="{}"/>"#, xml(&reason.to_string()));
+            writeln!(out, r#"  <testcase classname="shapes" name="complete">{error}</testcase>"#)?;
+        }
+        writeln!(out, "</testsuite>")
+    }
+
+    /// Writes [`to_graph`](Self::to_graph) as Turtle.
+    pub fn write_turtle(&self, out: impl Write) -> io::Result<()> {
+        crate::turtle::write(out, &self.words.syntax, self.triples().into_iter().map(|t| (t, None)))
+    }
+
+    /// The [report graph](https://www.w3.org/TR/shacl/#validation-report). It has no `sh:conforms`
+    /// if the verdict is unknown, and an incomplete one gives the reason as `rdfs:comment`.
+    pub fn to_graph(&self) -> Graph {
+        self.triples().into_iter().collect()
+    }
+
+    fn conforms(&self) -> Option<bool> {
+        (self.verdict() != Verdict::Unknown).then(|| self.verdict() == Verdict::Conforms)
+    }
+
+    fn triples(&self) -> Vec<Triple> {
+        // Our own blank nodes must not take a label of the data's.
+        let mut start = "report".to_owned();
+        while !self.words.graph.store().ids_starting_with(&format!("_:{start}")).is_empty() {
+            start.push('x');
+        }
+        let mut out = ReportGraph { triples: Vec::new(), start, nodes: 0 };
+        let report = out.node("ValidationReport");
+        let conforms = self.conforms().map(|yes| Term::typed(&yes.to_string(), xsd::BOOLEAN));
+        out.add(&report, sh("conforms"), conforms);
+        let comment = Term::iri("http://www.w3.org/2000/01/rdf-schema#comment");
+        out.add(&report, comment, self.incomplete().map(|why| Term::string(&why.to_string())));
+        for result in &self.results {
+            let node = out.result(result);
+            out.add(&report, sh("result"), [node]);
+        }
+        out.triples
+    }
+}
+
+fn xml(text: &str) -> String {
+    let text = text.replace(|c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'), " ");
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+}
+
+struct ReportGraph {
+    triples: Vec<Triple>,
+    start: String,
+    nodes: usize,
+}
+
+impl ReportGraph {
+    fn blank(&mut self) -> Term {
+        self.nodes += 1;
+        Term::blank(&format!("{}{}", self.start, self.nodes))
+    }
+
+    fn node(&mut self, class: &str) -> Term {
+        let node = self.blank();
+        self.add(&node, Term::iri(rdf::TYPE), [sh(class)]);
+        node
+    }
+
+    fn add(&mut self, subject: &Term, property: Term, values: impl IntoIterator<Item = Term>) {
+        let triple = |value| Triple::new(subject.clone(), property.clone(), value);
+        self.triples.extend(values.into_iter().map(triple));
+    }
+
+    fn result(&mut self, result: &ValidationResult) -> Term {
+        let node = self.node("ValidationResult");
+        let path = result.path().map(|path| self.path(path));
+        let query = if let Constraint::Sparql(check) = result.stated() {
+            check.source.as_ref()
+        } else {
+            None
+        };
+        for (name, value) in [
+            ("focusNode", Some(result.entity())),
+            ("resultPath", path.as_ref()),
+            ("value", result.value()),
+            ("resultSeverity", Some(result.severity())),
+            ("sourceShape", Some(result.shape())),
+            ("sourceConstraint", query),
+            ("sourceConstraintComponent", Some(result.component())),
+        ] {
+            self.add(&node, sh(name), value.cloned());
+        }
+        let ours = result.own_messages().is_empty().then(|| Term::string(result.message()));
+        self.add(&node, sh("resultMessage"), result.own_messages().iter().cloned().chain(ours));
+        node
+    }
+
+    fn path(&mut self, path: &Path) -> Term {
+        let (name, inner) = match path {
+            Path::Sequence(paths) => return self.list(paths),
+            Path::Alternative(paths) => ("alternativePath", self.list(paths)),
+            Path::Inverse(path) => ("inversePath", self.path(path)),
+            Path::ZeroOrMore(path) => ("zeroOrMorePath", self.path(path)),
+            Path::OneOrMore(path) => ("oneOrMorePath", self.path(path)),
+            Path::ZeroOrOne(path) => ("zeroOrOnePath", self.path(path)),
+            property => return property.properties()[0].clone(),
+        };
+        let node = self.blank();
+        self.add(&node, sh(name), [inner]);
+        node
+    }
+
+    fn list(&mut self, paths: &[Path]) -> Term {
+        paths.iter().rev().fold(Term::iri(rdf::NIL), |rest, path| {
+            let (cell, first) = (self.blank(), self.path(path));
+            self.add(&cell, Term::iri(rdf::FIRST), [first]);
+            self.add(&cell, Term::iri(rdf::REST), [rest]);
+            cell
+        })
+    }
+}

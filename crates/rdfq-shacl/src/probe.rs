@@ -1,0 +1,75 @@
+//! What an entity would break if a property had other values.
+#![allow(missing_docs, reason = "internal")]
+
+use crate::Shapes;
+use crate::evaluate::{Evaluator, Failure};
+use crate::plan::Plan;
+use crate::words::Words;
+use rdfq_core::internal::{Stop, TermId};
+use rdfq_core::{Control, Graph, Term, overlay::Overlay};
+use std::sync::Arc;
+
+/// One constraint of one set of [`Shapes`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ConstraintId {
+    pub(crate) shape: usize,
+    pub(crate) constraint: usize,
+}
+
+impl ConstraintId {
+    pub(crate) fn of(failure: &Failure) -> Self {
+        Self { shape: failure.claim.0, constraint: failure.constraint }
+    }
+}
+
+/// Shapes bound to a graph. Clone it for each thread, which is cheap.
+#[derive(Clone)]
+pub struct Probe {
+    plan: Plan,
+    words: Arc<Words>,
+    control: Control,
+}
+
+impl Probe {
+    pub fn new(shapes: &Shapes, graph: &Graph, control: Control) -> Self {
+        let words = Arc::new(Words::new(graph, shapes));
+        Self { plan: Plan::new(shapes, Overlay::new(graph)), words, control }
+    }
+
+    /// The constraints that `entity` would break, in order, if `values` were all that it had for
+    /// `property`. Those that it breaks whatever the values are among them.
+    pub fn broken(
+        &mut self,
+        entity: TermId,
+        property: TermId,
+        values: &[Term],
+    ) -> Result<Vec<ConstraintId>, Stop> {
+        let present = self.plan.data.graph.objects(entity, property).to_vec();
+        let supposed: Vec<_> = values.iter().map(|v| self.plan.data.graph.intern(v)).collect();
+        self.replace(entity, property, &present, &supposed);
+        let (mut evaluator, mut failures) = (Evaluator::new(&self.plan, &self.control), Vec::new());
+        let outcome = (0..self.plan.bound.len())
+            .filter(|&shape| self.plan.is_focus(shape, entity))
+            .try_for_each(|shape| evaluator.failures((shape, entity), &mut failures));
+        self.replace(entity, property, &supposed, &present);
+        let mut broken: Vec<_> = failures.iter().map(ConstraintId::of).collect();
+        broken.sort_unstable();
+        broken.dedup();
+        outcome.map(|()| broken)
+    }
+
+    /// The constraint in words, without its targets.
+    pub fn clause(&self, id: ConstraintId) -> String {
+        let shape = &self.plan.shapes.shapes[id.shape];
+        let subject = shape.path.as_ref().map_or("it".into(), |path| self.words.path(path));
+        self.words.clause(&subject, &shape.constraints[id.constraint], 0)
+    }
+
+    fn replace(&mut self, entity: TermId, property: TermId, old: &[TermId], new: &[TermId]) {
+        for (from, other, present) in [(old, new, false), (new, old, true)] {
+            for &value in from.iter().filter(|value| !other.contains(value)) {
+                self.plan.data.graph.set([entity, property, value], present);
+            }
+        }
+    }
+}

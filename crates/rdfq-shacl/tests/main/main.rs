@@ -1,0 +1,26 @@
+//! The crate through its public API.
+#![allow(clippy::disallowed_methods, reason = "tests read the corpus")]
+
+mod change;
+mod discovery;
+mod validation;
+#[cfg(feature = "sparql")]
+mod w3c;
+
+use rdfq_core::Graph;
+use rdfq_shacl::{Report, Shapes, Validator};
+
+fn graph(turtle: &str) -> Graph {
+    let prefixes = "@prefix : <http://example.org/> . @prefix sh: <http://www.w3.org/ns/shacl#> .
+        @prefix xsd: <http://www.w3.org/2001/XMLSchema#> .
+        @prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> .";
+    Graph::from_turtle(&format!("{prefixes}{turtle}")).unwrap()
+}
+
+fn validator(shapes: &str) -> Validator {
+    Validator::new(&Shapes::from_graph(&graph(shapes)).unwrap())
+}
+
+fn lines(report: &Report) -> Vec<String> {
+    report.results().iter().map(ToString::to_string).collect()
+}
