@@ -63,7 +63,11 @@ impl Miner<'_> {
         let beyond = |limit| column.cells.iter().filter(|(_, values)| values.len() > limit).count();
         // Mistakes are independent, so two in one cell are very rare. Where a third value is not,
         // the property is many-valued for some.
-        let has_long_tail = beyond(2) >= 2 && 20 * beyond(2) >= beyond(1);
+        let anywhere = || {
+            let index = self.data.graph.graph().store().property(column.property).into_iter();
+            index.flat_map(|index| index.by_subject().groups()).filter(|cell| cell.1.len() > 2)
+        };
+        let has_long_tail = 20 * beyond(2) >= beyond(1).max(1) && anywhere().nth(1).is_some();
         let single = self.for_counts().on(column, Constraint::MaxCount(1))?;
         let is_tagged = |id| self.data.graph.term(id).language().is_some();
         match single.filter(|_| !has_long_tail) {

@@ -39,10 +39,11 @@ fn exceptions_are_what_the_validator_finds_in_the_written_shapes() {
         let mut data = ":C0 rdfs:subClassOf :C1 .".to_owned();
         for _ in 0..80 {
             let (subject, n) = (random.u8(..20), random.u8(..20));
+            data.push(' ');
             data += &match random.u8(..7) {
                 0 | 1 => format!(":e{subject} a :C{} .", n % 3),
                 2 => format!(":e{subject} :link :e{n} ."),
-                3 => format!(":e{subject} <urn:other:link> 'x'@l{} .", n % 2),
+                3 => format!(":e{subject} <urn:other:link> 'x'@en-x-{} .", n % 2),
                 _ => format!(":e{subject} :p{} {n} .", random.u8(..2)),
             };
         }
