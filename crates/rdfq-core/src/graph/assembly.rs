@@ -2,6 +2,7 @@
 #![allow(missing_docs, reason = "internal")]
 
 use super::dictionary::Keys;
+use super::key_sort::{self, Entry};
 use super::{Interner, PropertyIndex, Provenance, Store, TermId};
 use crate::term::TermRef;
 use rayon::prelude::*;
@@ -28,14 +29,27 @@ impl Part {
             self.origin_runs.push((self.triples.len(), origin));
         }
     }
+
+    /// Replaces each origin by its entry in `new`.
+    pub(crate) fn renumber_origins(&mut self, new: &[u32]) {
+        self.origin_runs.iter_mut().for_each(|(_, origin)| *origin = new[*origin as usize]);
+    }
+
+    /// Whether each term is in a triple. Those of a statement that was skipped may not be.
+    fn terms_in_use(&self) -> Vec<bool> {
+        let mut is_used = vec![false; self.terms.len()];
+        self.triples.as_flattened().iter().for_each(|&number| is_used[number as usize] = true);
+        is_used
+    }
 }
 
 pub(super) fn assemble(parts: Vec<Part>, provenance: Provenance) -> Store {
+    let in_use: Vec<_> = parts.par_iter().map(Part::terms_in_use).collect();
     let (keys, bodies): (Vec<_>, Vec<_>) = parts
         .into_iter()
         .map(|part| (part.terms.into_keys(), (part.triples, part.origin_runs)))
         .unzip();
-    let (keys, ids) = merge_dictionaries(keys);
+    let (keys, ids) = merge_dictionaries(keys, &in_use);
 
     let mut pairs = FxHashMap::<TermId, Vec<u64>>::default();
     let mut triple_origins = Vec::new();
@@ -64,22 +78,25 @@ pub(super) fn assemble(parts: Vec<Part>, provenance: Provenance) -> Store {
     Store::new(keys, properties, triple_origins, provenance)
 }
 
-/// All distinct keys in order, and for each part the id of each of its numbers.
-fn merge_dictionaries(parts: Vec<Keys>) -> (Keys, Vec<Vec<TermId>>) {
+/// The distinct keys in use, in order, and for each part the id of each of its numbers.
+fn merge_dictionaries(parts: Vec<Keys>, in_use: &[Vec<bool>]) -> (Keys, Vec<Vec<TermId>>) {
     let mut entries = Vec::with_capacity(parts.iter().map(Keys::len).sum());
     for (part, keys) in parts.iter().enumerate() {
-        entries
-            .extend((0..keys.len()).map(|number| (keys.get(number), part as u32, number as u32)));
+        let used = (0..keys.len()).filter(|&number| in_use[part][number]);
+        entries.extend(used.map(|n| Entry::new(keys.get(n), (part as u32, n as u32))));
     }
-    entries.par_sort_unstable_by_key(|&(key, ..)| key);
+    key_sort::sort(&mut entries);
 
-    let mut merged = Keys::default();
+    let distinct = || entries.iter().filter(|entry| !entry.is_repeat());
+    let bytes = distinct().map(|entry| entry.key.len()).sum();
+    let mut merged = Keys::with_capacity(distinct().count(), bytes);
     let mut ids: Vec<_> = parts.iter().map(|keys| vec![TermId(0); keys.len()]).collect();
-    for same in entries.chunk_by(|a, b| a.0 == b.0) {
-        for &(_, part, number) in same {
-            ids[part as usize][number as usize] = TermId(merged.len() as u32);
+    for entry in &entries {
+        if !entry.is_repeat() {
+            merged.push(entry.key);
         }
-        merged.push(same[0].0);
+        let (part, number) = entry.owner;
+        ids[part as usize][number as usize] = TermId(merged.len() as u32 - 1);
     }
     (merged, ids)
 }

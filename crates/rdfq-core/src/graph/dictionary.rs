@@ -25,6 +25,10 @@ pub(super) struct Keys {
 }
 
 impl Keys {
+    pub fn with_capacity(keys: usize, bytes: usize) -> Self {
+        Self { text: String::with_capacity(bytes), ends: Vec::with_capacity(keys) }
+    }
+
     pub fn len(&self) -> usize {
         self.ends.len()
     }
@@ -90,6 +94,11 @@ impl Interner {
 
     pub fn term(&self, number: u32) -> TermRef<'_> {
         TermRef::from_key(self.keys.get(number as usize))
+    }
+
+    /// The terms, in the order of their numbers.
+    pub fn terms(&self) -> impl Iterator<Item = TermRef<'_>> {
+        (0..self.len() as u32).map(|number| self.term(number))
     }
 
     pub(super) fn into_keys(self) -> Keys {

@@ -3,6 +3,7 @@
 mod assembly;
 mod dictionary;
 mod edges;
+mod key_sort;
 mod provenance;
 mod signatures;
 mod store;
@@ -10,10 +11,11 @@ mod store;
 pub use assembly::Part;
 pub use dictionary::{Interner, TermId};
 pub use edges::{Edges, PropertyIndex};
-pub use provenance::{Origin, Provenance};
+pub use provenance::{Column, Origin, Provenance, Table};
 pub use signatures::Signature;
 pub use store::Store;
 
+use crate::Finding;
 use crate::term::{Term, Triple};
 use std::fmt;
 use std::sync::Arc;
@@ -73,6 +75,18 @@ impl Graph {
         self.object_ids(subject, property).iter().map(|&id| self.0.term(id).to_term())
     }
 
+    /// What was wrong with the input but did not stop the load: skipped statements, invalid IRIs
+    /// and the like. Each names its place, and they come in the order of the input.
+    pub fn load_findings(&self) -> &[Finding] {
+        &self.0.provenance().findings
+    }
+
+    /// What the reader decided that a person may want to check, such as passing over a table's
+    /// title. These are no faults of the data.
+    pub fn load_notes(&self) -> &[String] {
+        &self.0.provenance().notes
+    }
+
     fn object_ids(&self, subject: &Term, property: &Term) -> &[TermId] {
         match (self.0.id(subject), self.0.id(property)) {
             (Some(subject), Some(property)) => self.0.objects(subject, property),
@@ -88,7 +102,19 @@ impl Graph {
     /// Merges what several workers have read.
     #[doc(hidden)]
     pub fn assemble(parts: Vec<Part>, provenance: Provenance) -> Self {
-        Self(Arc::new(assembly::assemble(parts, provenance)))
+        Self::assemble_with(parts, provenance, |_| Vec::new())
+    }
+
+    /// Adds findings that can only be worded once the graph is whole.
+    pub(crate) fn assemble_with(
+        parts: Vec<Part>,
+        provenance: Provenance,
+        findings: impl FnOnce(&Store) -> Vec<Finding>,
+    ) -> Self {
+        let mut store = assembly::assemble(parts, provenance);
+        let findings = findings(&store);
+        store.provenance_mut().findings.extend(findings);
+        Self(Arc::new(store))
     }
 }
 

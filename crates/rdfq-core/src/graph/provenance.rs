@@ -1,6 +1,7 @@
 //! What a graph remembers of the files that it came from.
 #![allow(missing_docs, reason = "internal")]
 
+use crate::read::ColumnType;
 use crate::{Finding, Term};
 
 /// A file, and a graph within it.
@@ -19,4 +20,58 @@ pub struct Provenance {
     pub origins: Vec<Origin>,
     /// What was wrong with the input, but did not stop the load.
     pub findings: Vec<Finding>,
+    /// What the reader decided on its own.
+    pub notes: Vec<String>,
+    pub tables: Vec<Table>,
+}
+
+impl Provenance {
+    /// The column that a property stands for.
+    pub fn column(&self, property: &Term) -> Option<&Column> {
+        let mut columns = self.tables.iter().flat_map(|table| &table.columns);
+        columns.find(|column| column.property == *property)
+    }
+
+    /// A value of `property` as its table writes it, such as `1,5` for the decimal `1.5`.
+    pub fn spelling<'a>(&'a self, property: &Term, value: &'a Term) -> &'a str {
+        self.column(property).map_or(value.text(), |column| column.spelling(value))
+    }
+}
+
+pub struct Table {
+    /// The name in the IRIs of its rows and columns.
+    pub name: String,
+    pub source: String,
+    /// Rows are numbered from 1 to this. One that was skipped keeps its number.
+    pub rows: usize,
+    /// In the order of the header.
+    pub columns: Vec<Column>,
+}
+
+/// A cell's term has the cell's own text, unless XSD spells that value in another way.
+pub struct Column {
+    pub name: String,
+    pub property: Term,
+    pub column_type: ColumnType,
+    /// Each value that some cell spells in another way, with that text: by value, then commonest
+    /// text first.
+    pub(crate) spellings: Vec<(Term, Box<str>)>,
+    /// `(row, position in spellings)` for each such cell, by row.
+    pub(crate) respelled: Vec<(u32, u32)>,
+}
+
+impl Column {
+    /// The text of the cell that gives `row` this value, without the spaces round it.
+    pub fn cell_text<'a>(&'a self, row: usize, value: &'a Term) -> &'a str {
+        let start = self.respelled.partition_point(|&(other, _)| (other as usize) < row);
+        let in_row = self.respelled[start..].iter().take_while(|(other, _)| *other as usize == row);
+        let mut spellings = in_row.map(|&(_, position)| &self.spellings[position as usize]);
+        spellings.find(|(term, _)| term == value).map_or(value.text(), |(_, text)| text)
+    }
+
+    /// A value as the column writes it.
+    pub fn spelling<'a>(&'a self, value: &'a Term) -> &'a str {
+        let first = self.spellings.get(self.spellings.partition_point(|(term, _)| term < value));
+        first.filter(|(term, _)| term == value).map_or(value.text(), |(_, text)| text)
+    }
 }

@@ -138,6 +138,10 @@ impl Store {
         &self.provenance
     }
 
+    pub(super) fn provenance_mut(&mut self) -> &mut Provenance {
+        &mut self.provenance
+    }
+
     /// The files and named graphs that state a triple of this graph.
     pub fn origins_of(&self, triple: [TermId; 3]) -> impl Iterator<Item = &Origin> + '_ {
         let origins = &self.provenance.origins;

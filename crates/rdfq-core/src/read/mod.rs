@@ -1,44 +1,74 @@
-//! Graphs from text.
+//! Graphs from RDF, from tables and from other programs' triples.
+//!
+//! A [`Reader`] takes any number of sources, each in some [`Format`], under one set of
+//! [`Options`], and gives one [`Graph`]. Broken grammar is an error with its place. What is merely
+//! poor loads, and is listed in [`Graph::load_findings`].
+//!
+//! ```
+//! use rdfq_core::read::{Format, Options, Reader};
+//!
+//! let text = "<urn:ada> <urn:name> \"Ada\" .\n<urn:mary> <urn:name> \"Mary .\n";
+//! let graph = Reader::new(Options::new().with_skip_invalid(true))?
+//!     .read("people.nt", Format::NTriples, text.as_bytes())?
+//!     .finish()?;
+//! assert_eq!(graph.len(), 1);
+//! assert!(graph.load_findings()[0].to_string().starts_with("people.nt:2:23"));
+//! # Ok::<_, rdfq_core::Error>(())
+//! ```
 
-use crate::graph::{Part, Provenance};
-use crate::{Error, Graph, SyntaxError, Term};
+mod blank_nodes;
+mod chunks;
+mod conversions;
+mod document;
+mod format;
+mod iri;
+mod json_ld;
+mod lexer;
+mod n_triples;
+mod options;
+mod problems;
+mod reader;
+mod sink;
+mod stats;
+mod table;
+mod terms;
+mod turtle;
+mod xml;
 
-impl Graph {
-    /// Parses Turtle, of which N-Triples is a subset.
-    pub fn from_turtle(text: &str) -> Result<Self, Error> {
-        Self::from_turtle_file(text, "text")
-    }
+pub use conversions::Statement;
+pub use format::Format;
+pub use options::{ColumnType, DateOrder, Options};
+pub use reader::Reader;
+pub use stats::{ClassStats, PropertyStats, Stats};
 
-    #[doc(hidden)]
-    pub fn from_turtle_file(text: &str, name: &str) -> Result<Self, Error> {
-        let mut part = Part::default();
-        let base = format!("file:///{}", name.replace(' ', "%20"));
-        let parser = oxttl::TurtleParser::new().lenient().with_base_iri(base);
-        let parser = parser.map_err(|cause| Error::invalid_input(name, cause.to_string()))?;
-        let mut parser = parser.for_slice(text);
-        for triple in parser.by_ref() {
-            let triple = triple.map_err(|error| {
-                let start = error.location().start;
-                SyntaxError::new(name, start.line + 1, start.column + 1, error.message())
-            })?;
-            let terms =
-                [triple.subject.into(), triple.predicate.into(), triple.object].map(convert);
-            part.insert(terms.each_ref().map(Term::as_ref));
-        }
-        let mut prefixes: Vec<_> =
-            parser.prefixes().map(|(prefix, iri)| (prefix.into(), iri.into())).collect();
-        prefixes.sort();
-        Ok(Self::assemble(vec![part], Provenance { prefixes, ..Provenance::default() }))
-    }
+/// What sibling crates share. It may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub use super::chunks::read_text;
+    pub use super::conversions::NamedTriple;
+    pub use super::table::{Sheet, rewrite_table};
+    pub use crate::graph::{Column, Table};
 }
 
-fn convert(term: oxrdf::Term) -> Term {
-    match term {
-        oxrdf::Term::NamedNode(node) => Term::iri(node.as_str()),
-        oxrdf::Term::BlankNode(node) => Term::blank(node.as_str()),
-        oxrdf::Term::Literal(literal) => match literal.language() {
-            Some(language) => Term::tagged(literal.value(), language),
-            None => Term::typed(literal.value(), literal.datatype().as_str()),
-        },
+use crate::{Error, Graph};
+
+impl Graph {
+    /// Parses Turtle, of which N-Triples is a subset, with the default [`Options`].
+    pub fn from_turtle(text: &str) -> Result<Self, Error> {
+        Reader::new(Options::new())?.read("text", Format::Turtle, text.as_bytes())?.finish()
+    }
+
+    /// Collects oxrdf triples or quads, or `Result`s of them. The first error ends it.
+    ///
+    /// ```
+    /// use oxrdf::{Literal, NamedNode, Triple};
+    ///
+    /// let (ada, name) = (NamedNode::new("urn:ada")?, NamedNode::new("urn:name")?);
+    /// let graph = rdfq_core::Graph::from_statements([Triple::new(ada, name, Literal::from("Ada"))])?;
+    /// assert_eq!(graph.len(), 1);
+    /// # Ok::<_, Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn from_statements(statements: impl IntoIterator<Item: Statement>) -> Result<Self, Error> {
+        Reader::new(Options::new())?.read_statements("statements", statements)?.finish()
     }
 }
