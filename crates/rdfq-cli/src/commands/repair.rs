@@ -3,20 +3,117 @@
 use crate::input::Input;
 use crate::output::Output;
 use crate::session::{Outcome, Session};
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, anyhow};
+use rdfq::Graph;
+use rdfq::dc::Rules;
+use rdfq::internal::Names;
+use rdfq::repair::Repairer;
+use rdfq::shacl::Shapes;
+use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    #[command(flatten)]
-    input: Input,
+    /// A rule file. With neither rules nor shapes, both are discovered
+    #[arg(long, value_name = "FILE")]
+    rules: Option<PathBuf>,
+    /// A file of SHACL shapes
+    #[arg(long, value_name = "FILE")]
+    shapes: Option<PathBuf>,
+    /// Propose a value of this property wherever one is missing (repeatable)
+    #[arg(long, value_name = "PROPERTY")]
+    fill: Vec<String>,
+    /// Never change this property (repeatable)
+    #[arg(long, value_name = "PROPERTY")]
+    protect: Vec<String>,
+    /// The property that names each entity's source [default: named graphs, if any]
+    #[arg(long, value_name = "PROPERTY")]
+    source: Option<String>,
+    /// How sure a change must be to be proposed [default: 0.75]
+    #[arg(long, value_name = "P")]
+    min_confidence: Option<f64>,
+    /// What to write
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    format: Format,
     #[command(flatten)]
     output: Output,
+    #[command(flatten)]
+    input: Input,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    Text,
+    Json,
+    /// RDF Patch, for review and for `rdfq apply`
+    Patch,
+    /// SPARQL Update
+    Sparql,
 }
 
 impl Arguments {
     pub fn run(self, session: &Session) -> Result<Outcome> {
-        self.output.check_against(self.input.paths())?;
-        self.input.load(session)?;
-        bail!("`repair` is not built yet")
+        self.output.check_against(self.input.paths().chain(&self.rules).chain(&self.shapes))?;
+        let graph = self.input.load(session)?;
+        let repairer =
+            self.repairer(&graph)?.with_seed(session.seed()).with_control(session.control());
+        let result = self.with_constraints(repairer, &graph, session)?.run(&graph)?;
+        session.warn_if(result.incomplete());
+        match self.format {
+            Format::Text => self.output.write(session, |out| result.write_text(out))?,
+            Format::Json => self.output.write(session, |out| result.write_json(out))?,
+            Format::Patch => {
+                self.output.write(session, |out| result.patch().write_rdf_patch(out))?
+            }
+            Format::Sparql => {
+                let update = result.patch().to_sparql_update(&graph)?;
+                self.output.write(session, |out| out.write_all(update.as_bytes()))?;
+            }
+        }
+        Ok(Outcome::Done)
+    }
+
+    fn repairer(&self, graph: &Graph) -> Result<Repairer> {
+        let names = Names::new(graph);
+        let property =
+            |option, name| names.find_property(name).map_err(|cause| anyhow!("{option}: {cause}"));
+        let mut repairer = Repairer::new();
+        for name in &self.fill {
+            repairer = repairer.with_filled(property("--fill", name)?);
+        }
+        for name in &self.protect {
+            repairer = repairer.with_protected(property("--protect", name)?);
+        }
+        if let Some(name) = &self.source {
+            repairer = repairer.with_source(property("--source", name)?);
+        }
+        if let Some(confidence) = self.min_confidence {
+            repairer = repairer.with_min_confidence(confidence);
+        }
+        Ok(repairer)
+    }
+
+    fn with_constraints(
+        &self,
+        mut repairer: Repairer,
+        graph: &Graph,
+        session: &Session,
+    ) -> Result<Repairer> {
+        if let Some(path) = &self.rules {
+            let text = rdfq::io::read_text(path)?;
+            repairer =
+                repairer.with_rules(Rules::parse(&path.display().to_string(), &text, graph)?);
+        }
+        if let Some(path) = &self.shapes {
+            let shapes = Shapes::from_graph(&rdfq::io::load(path)?)
+                .with_context(|| path.display().to_string())?;
+            shapes.warnings().iter().for_each(|warning| session.warn(warning));
+            repairer = repairer.with_shapes(shapes);
+        }
+        if self.rules.is_none() && self.shapes.is_none() {
+            let shapes =
+                rdfq::shacl::Discovery::new().with_control(session.control()).run(graph)?;
+            repairer = repairer.with_discovered_shapes(shapes);
+        }
+        Ok(repairer)
     }
 }

@@ -1,0 +1,140 @@
+//! Why a cell is suspect: the rules and shapes that it breaks, and how far each is believed.
+
+mod grounding;
+mod outliers;
+mod partners;
+mod rules;
+mod shapes;
+
+use crate::data::Cell;
+pub use outliers::find_extreme_values;
+use rdfq_core::Term;
+use rdfq_core::internal::TermId;
+pub use rules::{Dependency, RuleSet};
+pub use shapes::{GivenShapes, ShapeSet};
+use smallvec::SmallVec;
+
+/// The odds that an exception to a constraint which a person stated is an error. Published rules are
+/// broken even by clean data, so they are not infinite.
+pub const STATED_TRUST: f64 = 50.0;
+/// The prior chance of error of a cell that breaks a constraint of which the context model knows
+/// nothing. The constraint's weight is set against it.
+pub const SUSPECT_RATE: f64 = 0.05;
+
+pub struct Constraint {
+    /// The kind of its findings.
+    pub kind: &'static str,
+    pub text: String,
+    /// How many entities it tests, and how many would have to change, where that is known.
+    pub record: Option<[usize; 2]>,
+    /// The odds that an exception is an error, with no other evidence.
+    pub trust: f64,
+    pub is_stated: bool,
+    /// Whether one property determines another, so that co-occurrence expects what it demands.
+    pub is_seen_by_context: bool,
+}
+
+impl Constraint {
+    /// The trust in a discovered constraint: the rarer its exceptions, the likelier each is an error.
+    pub fn discovered_trust(usual: f64, [tested, exceptions]: [usize; 2]) -> f64 {
+        let rate = exceptions.max(1) as f64 / tested.max(1) as f64;
+        usual * (0.005 / rate).sqrt().clamp(0.15, 2.0)
+    }
+
+    /// The weight of the factor for a violation that any of `cells` could mend.
+    pub fn weight(&self, cells: usize) -> f64 {
+        let prior = if self.is_seen_by_context { 1.0 } else { SUSPECT_RATE * cells.max(1) as f64 };
+        (self.trust / prior).ln_1p()
+    }
+}
+
+/// One entity against one constraint.
+pub struct Breach {
+    pub constraint: usize,
+    pub entity: TermId,
+    pub role: Role,
+    /// The cells that could be to blame, the usual culprit first.
+    pub cells: SmallVec<[Cell; 2]>,
+    pub fault: Fault,
+    /// Values that would mend it, for the cell at that position.
+    pub proposals: Vec<(usize, TermId)>,
+    pub detail: Detail,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Role {
+    /// The entity would have to change, and is always reported.
+    Exception,
+    /// It is on the larger side of a close vote, or lacks a value that a dependency determines.
+    Bystander,
+}
+
+#[derive(Clone, PartialEq)]
+pub enum Fault {
+    /// A rule's own factors say which states break it.
+    Rule,
+    /// The cells break it for as long as they all stay as they are.
+    Together,
+    /// The first cell breaks it for as long as it has one of these values.
+    Values(SmallVec<[TermId; 2]>),
+    /// As `Values`, where no value at all is wanted.
+    Unwanted,
+    TooMany(usize),
+    TooFew,
+}
+
+pub enum Detail {
+    /// The entity's cells speak for themselves.
+    Cells,
+    /// An entity with which it conflicts.
+    Partner(TermId),
+    Message(String),
+    /// The property to name where no cell is to blame, and what is wrong.
+    Elsewhere(Option<Term>, String),
+}
+
+#[derive(Default)]
+pub struct Suspicions {
+    pub constraints: Vec<Constraint>,
+    pub breaches: Vec<Breach>,
+}
+
+impl Suspicions {
+    pub fn add(&mut self, constraint: Constraint) -> usize {
+        self.constraints.push(constraint);
+        self.constraints.len() - 1
+    }
+}
+
+impl Breach {
+    pub fn at(constraint: usize, cell: Cell, fault: Fault, detail: Detail) -> Self {
+        let (entity, cells) = (cell.entity, [cell].into_iter().collect());
+        Self {
+            constraint,
+            entity,
+            role: Role::Exception,
+            cells,
+            fault,
+            proposals: Vec::new(),
+            detail,
+        }
+    }
+}
+
+/// The violations of a rule or a shape, before and after some repairs.
+pub struct Standing {
+    pub text: String,
+    pub before: u64,
+    pub after: u64,
+    /// In order, the entities that the repairs may have brought into violation.
+    pub violators: Vec<Term>,
+    /// The properties that it tests, or none if it could be any.
+    pub properties: Vec<Term>,
+}
+
+impl Standing {
+    pub fn new(text: &str, violations: u64) -> Self {
+        let (violators, properties) = Default::default();
+        Self { text: text.to_owned(), before: violations, after: violations, violators, properties }
+    }
+}

@@ -1,0 +1,387 @@
+//! Denial constraints, as a source of suspects and as factors.
+
+use super::grounding::{ColumnVariables, Grounding};
+use super::partners::{RowIndex, Side};
+use super::{Breach, Constraint, Detail, Fault, Role, STATED_TRUST, Standing, Suspicions};
+use crate::data::{Cell, Data, Property};
+use crate::inference::Factor;
+use crate::variable::{Outcome as Choice, Variables};
+use rayon::prelude::*;
+use rdfq_core::internal::{Stop, TermId};
+use rdfq_core::patch::Patch;
+use rdfq_core::path::Path;
+use rdfq_core::relation::Relation;
+use rdfq_core::{Control, Error, Term};
+use rdfq_dc::internal::{Binding, BoundRule, Outcome, Source, Test, evaluate};
+use rdfq_dc::{Check, Entity, Operand, Operator, Rule, Rules, Violations};
+use smallvec::SmallVec;
+use std::collections::BTreeSet;
+
+/// Between sources, a stated dependency says that their claims are about one and the same fact.
+const CONTEST_TRUST: f64 = 20_000.0;
+
+/// "Entities with the same `keys` have the same `target`."
+pub struct Dependency {
+    pub keys: Vec<Property>,
+    pub target: Property,
+    /// The share of the tested entities whose target is thought to be wrong.
+    pub error_rate: f64,
+}
+
+pub struct RuleSet<'a> {
+    data: &'a Data,
+    rules: &'a Rules,
+    binding: Binding,
+    index: RowIndex,
+    /// By rule. It is `None` where the check was cut short.
+    outcomes: Vec<Option<Outcome>>,
+    pub stop: Option<Stop>,
+    /// By column, the property of the entity on which it depends, and whether it is just that.
+    properties: Vec<Option<(Property, bool)>>,
+}
+
+impl<'a> RuleSet<'a> {
+    pub fn check(data: &'a Data, rules: &'a Rules, control: &Control) -> Result<Self, Error> {
+        let binding = Binding::new(&data.graph, rules)?;
+        let check = |rule| evaluate(&binding.relation, rule, control);
+        let outcomes: Vec<_> = binding.rules.par_iter().map(check).collect();
+        let first_step = |path: &Path| {
+            let first = if let Path::Sequence(steps) = path { steps.first()? } else { path };
+            Some((data.property(first.as_property()?)?, first == path))
+        };
+        Ok(Self {
+            data,
+            rules,
+            index: RowIndex::new(&binding.relation),
+            stop: outcomes.iter().find_map(|outcome| outcome.as_ref().err().cloned()),
+            outcomes: outcomes.into_iter().map(Result::ok).collect(),
+            properties: binding.paths.iter().map(first_step).collect(),
+            binding,
+        })
+    }
+
+    fn relation(&self) -> &Relation {
+        &self.binding.relation
+    }
+
+    fn entity(&self, row: u32) -> TermId {
+        self.relation().entities()[row as usize]
+    }
+
+    fn checked(&self) -> impl Iterator<Item = (&Rule, &BoundRule, &Outcome)> {
+        let all = self.rules.iter().zip(&self.binding.rules).zip(&self.outcomes);
+        all.filter_map(|((rule, bound), outcome)| Some((rule, bound, outcome.as_ref()?)))
+    }
+
+    /// The columns that a rule tests, its conclusion first, with the entity's property for each.
+    fn columns(&self, rule: &BoundRule) -> Vec<(usize, Property)> {
+        let premise = rule.premise();
+        let conclusion = rule.tests.iter().rev().filter(|test| !premise.contains(test));
+        let mut columns = Vec::<(usize, Property)>::new();
+        for (_, column) in conclusion.chain(&premise).flat_map(|test| test.cells()) {
+            if let Some((property, _)) = self.properties[column]
+                && columns.iter().all(|&(_, other)| other != property)
+            {
+                columns.push((column, property));
+            }
+        }
+        columns
+    }
+
+    /// The keys and the target of a rule that is a dependency between properties.
+    fn as_dependency(&self, rule: &BoundRule) -> Option<(Vec<Property>, Property)> {
+        let (mut keys, mut targets) = (Vec::new(), Vec::new());
+        for test in &rule.tests {
+            let (property, _) = self.properties[test.column].filter(|&(_, is_direct)| is_direct)?;
+            match test.operator {
+                _ if test.right != Source::Column(Entity::B, test.column) => return None,
+                Operator::Equal => keys.push(property),
+                Operator::NotEqual => targets.push(property),
+                _ => return None,
+            }
+        }
+        (targets.len() == 1 && !keys.is_empty()).then(|| (keys, targets[0]))
+    }
+
+    pub fn dependencies(&self) -> Vec<Dependency> {
+        let dependency = |(rule, bound, outcome): (&Rule, _, &Outcome)| {
+            let (keys, target) = self.as_dependency(bound)?;
+            let rate = outcome.exceptions.len() as f64 / outcome.support.max(1) as f64;
+            let error_rate = if rule.support().is_some() { rate / 2.0 } else { rate };
+            Some(Dependency { keys, target, error_rate })
+        };
+        self.checked().filter_map(dependency).collect()
+    }
+
+    fn constraint(&self, rule: &Rule, bound: &BoundRule, outcome: &Outcome) -> Constraint {
+        let record = [outcome.support, outcome.exceptions.len()];
+        let dependency = self.as_dependency(bound);
+        let orders_own_cells = |test: &Test| {
+            matches!(test.right, Source::Column(Entity::A, _))
+                && !matches!(test.operator, Operator::Equal | Operator::NotEqual)
+        };
+        let usual_trust = match &dependency {
+            // Where several values are common, a different one is seldom a wrong one.
+            Some((_, target)) => 8.0 / (1.0 + 100.0 * self.data.column(*target).many_valued),
+            None if bound.tests.iter().all(orders_own_cells) => 30.0,
+            None => 0.7,
+        };
+        let is_stated = rule.support().is_none();
+        Constraint {
+            kind: "rule",
+            text: rule.text().to_owned(),
+            record: Some(record),
+            trust: if is_stated {
+                STATED_TRUST
+            } else {
+                Constraint::discovered_trust(usual_trust, record)
+            },
+            is_stated,
+            is_seen_by_context: dependency.is_some_and(|(keys, _)| keys.len() == 1),
+        }
+    }
+
+    /// Rules must be the first constraints, since [`factors`](Self::factors) finds them by position.
+    /// Where sources differ in reliability a majority proves nothing, so `doubt_majorities`.
+    pub fn find_breaches(&self, doubt_majorities: bool, suspicions: &mut Suspicions) {
+        let checked: Vec<_> = self.checked().enumerate().collect();
+        let constraints = self.checked().map(|(rule, bound, outcome)| {
+            let constraint = self.constraint(rule, bound, outcome);
+            let is_contest =
+                doubt_majorities && constraint.is_stated && self.as_dependency(bound).is_some();
+            Constraint {
+                trust: if is_contest { CONTEST_TRUST } else { constraint.trust },
+                ..constraint
+            }
+        });
+        suspicions.constraints = constraints.collect();
+        let breaches = checked.par_iter().flat_map_iter(|&(constraint, (rule, bound, outcome))| {
+            let sides = self.sides(bound);
+            let is_exception = |row: &&u32| outcome.exceptions.binary_search(row).is_ok();
+            let is_close = |group: &&Vec<u32>| {
+                doubt_majorities || 4 * group.iter().filter(is_exception).count() >= group.len()
+            };
+            let majorities = outcome.groups.iter().filter(is_close).flatten();
+            let majorities =
+                majorities.filter(|row| !is_exception(row)).map(|&row| (row, Role::Bystander));
+            let rows =
+                outcome.exceptions.iter().map(|&row| (row, Role::Exception)).chain(majorities);
+            let columns = self.columns(bound);
+            let breach = |(row, role)| self.breach(constraint, bound, &columns, &sides, row, role);
+            let mut breaches: Vec<_> = rows.map(breach).collect();
+            breaches.extend(self.gaps(constraint, rule, bound, &sides));
+            breaches
+        });
+        suspicions.breaches = breaches.collect();
+    }
+
+    fn sides(&self, rule: &BoundRule) -> Vec<Side<'_>> {
+        if rule.is_about_pairs() {
+            Side::all(rule, self.relation(), &self.index)
+        } else {
+            Vec::new()
+        }
+    }
+
+    fn breach(
+        &self,
+        constraint: usize,
+        rule: &BoundRule,
+        columns: &[(usize, Property)],
+        sides: &[Side],
+        row: u32,
+        role: Role,
+    ) -> Breach {
+        let entity = self.entity(row);
+        let cells: SmallVec<[_; 2]> =
+            columns.iter().map(|&(_, property)| Cell { property, entity }).collect();
+        let conflicts = sides.iter().flat_map(|side| {
+            side.partners(row, None).into_iter().filter(move |&other| {
+                rule.tests
+                    .iter()
+                    .all(|test| test.holds_on_rows(self.relation(), side.pair(row, other)))
+            })
+        });
+        let conflicts: Vec<_> = conflicts.map(|other| self.entity(other)).collect();
+        let mut proposals =
+            cells.first().map_or(Vec::new(), |cell| self.commonest(cell.property, &conflicts));
+        for test in rule.tests.iter().filter(|test| test.operator == Operator::NotEqual) {
+            if let (Source::Constant(code), Some(at)) =
+                (test.right, columns.iter().position(|it| it.0 == test.column))
+            {
+                let value = self.relation().scale().term(code);
+                proposals.extend(
+                    (value.index() < self.data.store().term_count()).then_some((at, value)),
+                );
+            }
+        }
+        let detail = match conflicts.first() {
+            _ if cells.is_empty() => Detail::Elsewhere(None, String::new()),
+            Some(&other) => Detail::Partner(other),
+            None => Detail::Cells,
+        };
+        Breach { constraint, entity, role, cells, fault: Fault::Rule, proposals, detail }
+    }
+
+    /// The values of `property` that most of `entities` have, as proposals for a first cell.
+    fn commonest(&self, property: Property, entities: &[TermId]) -> Vec<(usize, TermId)> {
+        let values =
+            entities.iter().flat_map(|&entity| self.data.values(Cell { property, entity }));
+        let mut values: Vec<_> = values.copied().collect();
+        values.sort_unstable();
+        let mut runs: Vec<_> = values.chunk_by(PartialEq::eq).collect();
+        runs.sort_by_key(|run| std::cmp::Reverse(run.len()));
+        runs.into_iter().take(2).map(|run| (0, run[0])).collect()
+    }
+
+    /// The empty cells that a dependency determines. A discovered one must also show that nearly
+    /// every entity with its keys has the target, for in a graph most facts are simply not stated.
+    fn gaps(
+        &self,
+        constraint: usize,
+        rule: &Rule,
+        bound: &BoundRule,
+        sides: &[Side],
+    ) -> Vec<Breach> {
+        let (Some((_, property)), [side]) = (self.as_dependency(bound), sides) else {
+            return Vec::new();
+        };
+        let needed = side.joins.iter().map(|&[own, _]| own).chain(bound.context.iter().copied());
+        let mut keyed = self.relation().rows_with(needed);
+        bound.members.iter().for_each(|members| keyed.intersect(members));
+        let cell = |row| Cell { property, entity: self.entity(row) };
+        let empty: Vec<_> =
+            keyed.iter().filter(|&row| self.data.values(cell(row)).is_empty()).collect();
+        if rule.support().is_some() && 50 * empty.len() > keyed.len() {
+            return Vec::new();
+        }
+        let gap = |row| {
+            let partners: Vec<_> =
+                side.partners(row, None).into_iter().map(|it| self.entity(it)).collect();
+            let gap = Breach::at(
+                constraint,
+                cell(row),
+                Fault::TooFew,
+                Detail::Partner(*partners.first()?),
+            );
+            Some(Breach {
+                role: Role::Bystander,
+                proposals: self.commonest(property, &partners),
+                ..gap
+            })
+        };
+        empty.into_iter().filter_map(gap).collect()
+    }
+
+    /// How each rule fares under `patch`. `None` if that is not known.
+    pub fn standings(
+        &self,
+        patch: &Patch,
+        control: &Control,
+    ) -> Result<Option<Vec<Standing>>, Error> {
+        let standing = |(rule, _, outcome): (&Rule, _, &Outcome)| Standing {
+            properties: properties_of(rule).cloned().collect(),
+            ..Standing::new(rule.text(), outcome.violations)
+        };
+        let mut standings: Vec<_> = self.checked().map(standing).collect();
+        let changed: BTreeSet<_> =
+            patch.removed().chain(patch.added()).map(|it| it.triple().property()).collect();
+        let is_touched = |rule: &Rule| {
+            rule.query().is_some() || properties_of(rule).any(|it| changed.contains(it))
+        };
+        if patch.is_empty() || !self.checked().any(|(rule, ..)| is_touched(rule)) {
+            return Ok(Some(standings));
+        }
+        let repaired = &patch.apply(&self.data.graph)?;
+        // A repair may have removed a property's last value, and the rules on it then test nothing.
+        let left: Vec<_> = repaired.properties().collect();
+        let applies = |rule: &Rule| properties_of(rule).all(|it| left.binary_search(it).is_ok());
+        let mut outcomes = self.outcomes.iter();
+        let rules = self.rules.filtered(|rule| {
+            outcomes.next().is_some_and(Option::is_some) && is_touched(rule) && applies(rule)
+        });
+        let report = Check::new().with_control(control.clone()).run(repaired, &rules)?;
+        let mut results = report.rules().iter();
+        for (standing, (rule, ..)) in
+            standings.iter_mut().zip(self.checked()).filter(|(_, it)| is_touched(it.0))
+        {
+            let violations = if applies(rule) { results.next() } else { None };
+            standing.after = violations.map_or(0, Violations::count);
+            if let Some(violations) = violations.filter(|_| standing.after > standing.before) {
+                standing.violators = violations.entities();
+                standing.violators.sort_unstable();
+            }
+        }
+        Ok(report.incomplete().is_none().then_some(standings))
+    }
+
+    /// Factors for every variable in a rule's columns, since a repair must not break a rule either.
+    pub fn factors(&self, variables: &Variables, suspicions: &Suspicions) -> Vec<Factor> {
+        let by_column =
+            (0..self.properties.len()).into_par_iter().map(|it| self.variables_in(it, variables));
+        let grounding = Grounding { relation: self.relation(), by_column: by_column.collect() };
+        let checked: Vec<_> = self.checked().zip(&suspicions.constraints).collect();
+        let factors = checked.par_iter().flat_map_iter(|&((_, rule, _), constraint)| {
+            let columns = self.columns(rule);
+            let rows = columns.iter().flat_map(|&(column, _)| &grounding.by_column[column]);
+            let mut rows: Vec<_> = rows.map(|&(row, ..)| row).collect();
+            let mut context = self.relation().rows_with(rule.context.iter().copied());
+            rule.members.iter().for_each(|members| context.intersect(members));
+            rows.retain(|&row| context.contains(row));
+            rows.sort_unstable();
+            rows.dedup();
+            let sides = if rows.is_empty() { Vec::new() } else { self.sides(rule) };
+            let mut factors = Vec::new();
+            for &row in &rows {
+                let cells = columns
+                    .iter()
+                    .map(|&(_, property)| Cell { property, entity: self.entity(row) });
+                let weight = variables.weight(constraint, cells);
+                if sides.is_empty() {
+                    factors.extend(grounding.factor(rule, [row; 2], weight));
+                }
+                for side in &sides {
+                    grounding.pair_factors(rule, side, row, &rows, weight, &mut factors);
+                }
+            }
+            factors
+        });
+        factors.collect()
+    }
+
+    fn variables_in(&self, column: usize, variables: &Variables) -> ColumnVariables {
+        let Some((property, is_direct)) = self.properties[column] else { return Vec::new() };
+        let relation = self.relation();
+        let of_variable = |(number, variable): (u32, &crate::variable::Variable)| {
+            let row = relation.entities().binary_search(&variable.cell.entity).ok()? as u32;
+            let content = |choice: &Choice| match choice {
+                Choice::Keep => Some(relation.values(&relation.cell(row, column)).into()),
+                // Where the rest of a path would lead from another value is not worked out.
+                _ if !is_direct => Some(SmallVec::new()),
+                Choice::Retype(..) => Some(SmallVec::new()),
+                _ => choice.values(self.data.values(variable.cell)).map(|values| {
+                    let mut codes: SmallVec<_> =
+                        values.iter().filter_map(|&it| relation.scale().code(it)).collect();
+                    codes.sort_unstable();
+                    codes
+                }),
+            };
+            Some((
+                row,
+                number,
+                variable.states.iter().map(|state| content(&state.outcome)).collect(),
+            ))
+        };
+        variables.of_property(property).filter_map(of_variable).collect()
+    }
+}
+
+fn properties_of(rule: &Rule) -> impl Iterator<Item = &Term> {
+    let operands =
+        rule.predicates().iter().flat_map(|it| std::iter::once(it.left()).chain(it.right()));
+    let paths = operands.filter_map(|operand| match operand {
+        Operand::Cell(_, path) => Some(path),
+        _ => None,
+    });
+    paths.chain(rule.context()).flat_map(Path::properties)
+}

@@ -1,0 +1,209 @@
+//! SHACL shapes, as a source of suspects and as a check on repairs.
+
+use super::{Breach, Constraint, Detail, Fault, Role, STATED_TRUST, Standing, Suspicions};
+use crate::data::{Cell, Data, Property};
+use rdfq_core::internal::local_name;
+use rdfq_core::overlay::Overlay;
+use rdfq_core::patch::Patch;
+use rdfq_core::path::Path;
+use rdfq_core::{Control, Error, Incomplete};
+use rdfq_shacl::internal::{ConstraintId, Probe};
+use rdfq_shacl::{Discovered, Shapes, ValidationResult, Validator};
+use std::collections::BTreeMap;
+
+/// Shapes, and who vouches for them.
+#[derive(Clone, Debug)]
+pub enum GivenShapes {
+    Stated(Shapes),
+    Discovered(Discovered),
+}
+
+pub struct ShapeSet<'a> {
+    data: &'a Data,
+    validator: Validator,
+    /// The sentence of each violated constraint, and its number of results.
+    violated: BTreeMap<ConstraintId, (String, u64)>,
+    pub incomplete: Option<Incomplete>,
+}
+
+impl<'a> ShapeSet<'a> {
+    pub fn check(
+        data: &'a Data,
+        given: &GivenShapes,
+        control: &Control,
+        suspicions: &mut Suspicions,
+    ) -> Result<Self, Error> {
+        let (shapes, discovered) = match given {
+            GivenShapes::Stated(shapes) => (shapes, None),
+            GivenShapes::Discovered(discovered) => (discovered.shapes(), Some(discovered)),
+        };
+        let validator = Validator::new(shapes).with_control(control.clone());
+        let report = validator.run(&data.graph)?;
+        let mut by_constraint = BTreeMap::<_, Vec<_>>::new();
+        for result in report.results() {
+            by_constraint.entry(result.constraint_id()).or_default().push(result);
+        }
+        let mut reader = Reader { data, probe: Probe::new(shapes, &data.graph, control.clone()) };
+        for results in by_constraint.values() {
+            let mined = discovered.and_then(|all| all.constraint_of(results[0]));
+            let record = mined.map(|it| [it.support(), it.exceptions()]);
+            let judged_by = record.or_else(|| reader.record_if_stored_discovery(results));
+            let constraint = suspicions.add(Constraint {
+                kind: "shape",
+                text: results[0].constraint().to_owned(),
+                record,
+                trust: judged_by.map_or(STATED_TRUST, |it| {
+                    Constraint::discovered_trust(reader.usual_trust(results[0]), it)
+                }),
+                is_stated: judged_by.is_none(),
+                is_seen_by_context: false,
+            });
+            suspicions.breaches.extend(reader.breaches(constraint, results));
+        }
+        let summary = |(id, results): (_, Vec<&ValidationResult>)| {
+            (id, (results[0].constraint().to_owned(), results.len() as u64))
+        };
+        let violated = by_constraint.into_iter().map(summary).collect();
+        Ok(Self { data, validator, violated, incomplete: report.incomplete().cloned() })
+    }
+
+    /// How each constraint fares under `patch`. `None` if that is not known.
+    pub fn standings(&self, patch: &Patch) -> Result<Option<Vec<Standing>>, Error> {
+        let standing = |(&id, (text, count)): (&ConstraintId, &(String, u64))| {
+            (id, Standing::new(text, *count))
+        };
+        let mut standings: BTreeMap<_, _> = self.violated.iter().map(standing).collect();
+        if !patch.is_empty() {
+            let mut change = Overlay::new(&self.data.graph);
+            patch.removed().for_each(|quad| _ = change.remove(quad.triple()));
+            patch.added().for_each(|quad| _ = change.insert(quad.triple()));
+            let impact = self.validator.run_change(&change)?;
+            if impact.introduced().incomplete().is_some() {
+                return Ok(None);
+            }
+            for result in impact.resolved() {
+                standings
+                    .entry(result.constraint_id())
+                    .and_modify(|it| it.after = it.after.saturating_sub(1));
+            }
+            for result in impact.introduced().results() {
+                let new = || Standing::new(result.constraint(), 0);
+                let standing = standings.entry(result.constraint_id()).or_insert_with(new);
+                standing.after += 1;
+                standing.violators.push(result.entity().clone());
+            }
+        }
+        standings.values_mut().for_each(|standing| standing.violators.sort_unstable());
+        Ok(Some(standings.into_values().collect()))
+    }
+}
+
+fn component(result: &ValidationResult) -> &str {
+    local_name(result.component().text()).trim_end_matches("ConstraintComponent")
+}
+
+/// Turns validation results into breaches.
+struct Reader<'a> {
+    data: &'a Data,
+    probe: Probe,
+}
+
+impl Reader<'_> {
+    /// The odds that an exception to a discovered constraint of this sort is an error. A graph leaves
+    /// most facts and many types unstated, so what is merely absent counts for little.
+    fn usual_trust(&self, result: &ValidationResult) -> f64 {
+        let is_category = |cell: Cell| self.data.column(cell.property).counts.len() <= 10;
+        match component(result) {
+            "LessThan" | "LessThanOrEquals" => 30.0,
+            "Datatype" | "NodeKind" => 4.0,
+            // Two of a few categories contradict each other, where two places may both be right.
+            "MaxCount" if self.cell(result).is_some_and(is_category) => 4.0,
+            "MaxCount" => 0.8,
+            "MinCount" | "HasValue" | "Class" | "UniqueLang" => 0.2,
+            _ => 0.4,
+        }
+    }
+
+    /// One breach per entity, for the results of one constraint.
+    fn breaches(&mut self, constraint: usize, results: &[&ValidationResult]) -> Vec<Breach> {
+        let first = results.iter().find_map(|result| Some((*result, self.cell(result)?)));
+        let most = first
+            .filter(|it| component(it.0) == "MaxCount")
+            .map(|(result, cell)| self.most_allowed(result, cell));
+        let is_pair = |it: &(&ValidationResult, Cell)| {
+            matches!(component(it.0), "LessThan" | "LessThanOrEquals" | "Disjoint")
+        };
+        let other =
+            first.filter(is_pair).and_then(|(result, cell)| self.other_operand(result, cell));
+        let breach = |same: &[&ValidationResult]| {
+            let (result, message) = (same[0], same[0].message().to_owned());
+            let Some(cell) = self.cell(result) else {
+                // A target that the data never mentions has no id, and so no finding here.
+                let entity = self.data.store().id(result.entity())?;
+                let property =
+                    result.path().and_then(|path| path.properties().first().copied().cloned());
+                let (cells, proposals, detail) =
+                    (Default::default(), Vec::new(), Detail::Elsewhere(property, message));
+                return Some(Breach {
+                    constraint,
+                    entity,
+                    role: Role::Exception,
+                    cells,
+                    fault: Fault::Together,
+                    proposals,
+                    detail,
+                });
+            };
+            let values = same.iter().filter_map(|result| self.data.store().id(result.value()?));
+            let fault = match (component(result), most) {
+                ("Closed", _) | (_, Some(0)) => Fault::Unwanted,
+                (_, Some(most)) => Fault::TooMany(most),
+                ("MinCount", _) => Fault::TooFew,
+                _ if other.is_some() || result.value().is_none() => Fault::Together,
+                _ => Fault::Values(values.collect()),
+            };
+            let mut breach = Breach::at(constraint, cell, fault, Detail::Message(message));
+            breach.cells.extend(other.map(|property| Cell { property, ..cell }));
+            Some(breach)
+        };
+        results
+            .chunk_by(|a, b| (a.entity(), a.path()) == (b.entity(), b.path()))
+            .filter_map(breach)
+            .collect()
+    }
+
+    /// A shape that still has the IRI which discovery gave it was not written by a person. Its record
+    /// is lost, so the size of its property stands in for its support.
+    fn record_if_stored_discovery(&self, results: &[&ValidationResult]) -> Option<[usize; 2]> {
+        let tested = self.cell(results[0]).map_or(0, |cell| self.data.column(cell.property).total);
+        results[0].shape().text().starts_with("urn:rdfq:shape:").then_some([tested, results.len()])
+    }
+
+    fn cell(&self, result: &ValidationResult) -> Option<Cell> {
+        let property = self.data.property(result.path().and_then(Path::as_property)?)?;
+        Some(Cell { property, entity: self.data.store().id(result.entity())? })
+    }
+
+    /// Whether the result would go if the cell had only its first `kept` values.
+    fn is_mended(&mut self, result: &ValidationResult, cell: Cell, kept: usize) -> bool {
+        let values: Vec<_> =
+            self.data.values(cell).iter().take(kept).map(|&it| self.data.term(it)).collect();
+        let broken = self.probe.broken(cell.entity, self.data.index(cell.property).id(), &values);
+        broken.is_ok_and(|broken| !broken.contains(&result.constraint_id()))
+    }
+
+    fn most_allowed(&mut self, result: &ValidationResult, cell: Cell) -> usize {
+        let counts: Vec<_> = (1..self.data.values(cell).len()).collect();
+        counts.partition_point(|&kept| self.is_mended(result, cell, kept))
+    }
+
+    /// The second property of a comparison: the one without which nothing is broken.
+    fn other_operand(&mut self, result: &ValidationResult, cell: Cell) -> Option<Property> {
+        let steps = self.data.steps(cell.entity).filter(|(step, _)| step.is_forward());
+        let others = steps.map(|(step, _)| step.property()).filter(|&it| it != cell.property);
+        let typing = self.data.property(&rdfq_core::Term::iri(rdfq_core::internal::rdf::TYPE));
+        others
+            .filter(|&it| Some(it) != typing)
+            .find(|&property| self.is_mended(result, Cell { property, ..cell }, 0))
+    }
+}

@@ -1,0 +1,146 @@
+//! The options of a repair.
+
+use crate::constraints::GivenShapes;
+use crate::{Model, Repairs};
+use rdfq_core::internal::check_share;
+use rdfq_core::{Control, Error, Graph, Term, Triple};
+use rdfq_dc::Rules;
+use rdfq_shacl::{Discovered, Shapes};
+
+/// Finds wrong values and proposes right ones. It never changes its input.
+///
+/// A rule or shape that a person wrote is trusted far more than one that comes straight from
+/// discovery. With neither, only misspellings and extreme values are found. The
+/// [crate's documentation](crate) has an example.
+#[derive(Clone, Debug)]
+pub struct Repairer {
+    pub(crate) rules: Option<Rules>,
+    pub(crate) shapes: Option<GivenShapes>,
+    pub(crate) min_confidence: f64,
+    pub(crate) filled: Vec<Term>,
+    pub(crate) protected: Vec<Term>,
+    pub(crate) source: Option<Term>,
+    pub(crate) suspects: Vec<(Term, Term)>,
+    pub(crate) labels: Vec<Triple>,
+    pub(crate) seed: u64,
+    pub(crate) control: Control,
+}
+
+impl Default for Repairer {
+    fn default() -> Self {
+        Self {
+            rules: None,
+            shapes: None,
+            min_confidence: 0.75,
+            filled: Vec::new(),
+            protected: Vec::new(),
+            source: None,
+            suspects: Vec::new(),
+            labels: Vec::new(),
+            seed: 0,
+            control: Control::new(),
+        }
+    }
+}
+
+impl Repairer {
+    /// A repairer with no rules, no shapes and the default options.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The rules that the data should follow.
+    #[must_use]
+    pub fn with_rules(self, rules: Rules) -> Self {
+        Self { rules: Some(rules), ..self }
+    }
+
+    /// The shapes to which the data should conform. Those that still have the IRIs which discovery
+    /// gave them count as discovered.
+    #[must_use]
+    pub fn with_shapes(self, shapes: Shapes) -> Self {
+        Self { shapes: Some(GivenShapes::Stated(shapes)), ..self }
+    }
+
+    /// Shapes straight from discovery, whose exact support then sets the trust in each.
+    #[must_use]
+    pub fn with_discovered_shapes(self, shapes: Discovered) -> Self {
+        Self { shapes: Some(GivenShapes::Discovered(shapes)), ..self }
+    }
+
+    /// How sure the model must be to propose a change. The default is 0.75. At 0, every change that
+    /// is likelier than the present value is proposed.
+    #[must_use]
+    pub fn with_min_confidence(self, min_confidence: f64) -> Self {
+        Self { min_confidence, ..self }
+    }
+
+    /// Proposes a value of `property` for each entity that lacks one and resembles those that have
+    /// one. Call it once for each such property.
+    #[must_use]
+    pub fn with_filled(mut self, property: Term) -> Self {
+        self.filled.push(property);
+        self
+    }
+
+    /// Never doubts or changes the values of `property`. Call it once for each such property.
+    #[must_use]
+    pub fn with_protected(mut self, property: Term) -> Self {
+        self.protected.push(property);
+        self
+    }
+
+    /// The property that names the source of each entity's values, so that reliable sources count
+    /// for more. By default the named graphs are the sources, if there are any.
+    #[must_use]
+    pub fn with_source(self, property: Term) -> Self {
+        Self { source: Some(property), ..self }
+    }
+
+    /// Cells to examine even if they break nothing, each an entity and a property.
+    #[must_use]
+    pub fn with_suspects(mut self, cells: impl IntoIterator<Item = (Term, Term)>) -> Self {
+        self.suspects.extend(cells);
+        self
+    }
+
+    /// What a person has checked: for each entity and property among `facts`, these are all its
+    /// right values. They are fixed evidence. Where the graph differs they become repairs, and teach
+    /// the model how this data is misspelt.
+    #[must_use]
+    pub fn with_confirmed(mut self, facts: impl IntoIterator<Item = Triple>) -> Self {
+        self.labels.extend(facts);
+        self
+    }
+
+    /// The seed for sampling. The default is 0.
+    #[must_use]
+    pub fn with_seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// Progress, cancellation and the time limit. A run that meets the limit gives the findings that
+    /// it has, and proposes no change that it has not rechecked.
+    #[must_use]
+    pub fn with_control(self, control: Control) -> Self {
+        Self { control, ..self }
+    }
+
+    /// Examines `graph`.
+    ///
+    /// # Errors
+    /// If an option makes no sense or names a property that `graph` lacks, or the run is cancelled.
+    pub fn run(&self, graph: &Graph) -> Result<Repairs, Error> {
+        check_share("minimum confidence", self.min_confidence)?;
+        crate::run::run(self, graph)
+    }
+
+    /// Learns what is usual in `graph`, so as to judge triples of this or another graph. Of the
+    /// options, only the seed and the control count.
+    ///
+    /// # Errors
+    /// If the run is cancelled.
+    pub fn fit(&self, graph: &Graph) -> Result<Model, Error> {
+        Model::fit(graph, self.seed, &self.control)
+    }
+}

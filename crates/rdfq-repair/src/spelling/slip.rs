@@ -1,0 +1,120 @@
+//! The small edit that turns one text into another.
+
+use smallvec::{SmallVec, smallvec};
+
+/// The most characters that one edit may take out, and put in.
+const MOST_REMOVED: usize = 3;
+const MOST_INSERTED: usize = 4;
+/// What stands for the inserted text of the edits that insert nothing new.
+const RECASED: &str = "\0case";
+const TRANSPOSED: &str = "\0swap";
+
+/// One stretch replaced, or up to two characters replaced wherever they occur: a faulty key or
+/// encoding strikes again and again, and is one slip.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Slip {
+    /// What each edit wrote.
+    pub inserted: SmallVec<[Box<str>; 1]>,
+    /// The chance that edits strike just where these did.
+    placement: f64,
+}
+
+impl Slip {
+    pub fn between(meant: &str, written: &str) -> Option<Self> {
+        if meant == written || meant.len().abs_diff(written.len()) > 4 * MOST_INSERTED {
+            return None;
+        }
+        // Any digit may follow any other, so a wrong one never looks misspelt.
+        let [plain_meant, plain_written] =
+            [meant, written].map(|it| it.bytes().filter(|byte| !byte.is_ascii_digit()));
+        if plain_meant.eq(plain_written) {
+            return None;
+        }
+        if meant.eq_ignore_ascii_case(written) {
+            return Some(Self { inserted: smallvec![RECASED.into()], placement: 1.0 });
+        }
+        Self::by_substitution(meant, written).or_else(|| Self::in_one_stretch(meant, written))
+    }
+
+    fn by_substitution(meant: &str, written: &str) -> Option<Self> {
+        let mut edits = SmallVec::<[(char, char); 2]>::new();
+        let (mut length, mut struck) = (0usize, 0);
+        let mut rest = written.chars();
+        for from in meant.chars() {
+            let to = rest.next()?;
+            length += 1;
+            struck += usize::from(from != to);
+            if from != to && !edits.contains(&(from, to)) {
+                if edits.len() == edits.inline_size() {
+                    return None;
+                }
+                edits.push((from, to));
+            }
+        }
+        let is_transposition = matches!(edits[..], [(a, b), (c, d)] if (a, b) == (d, c));
+        if rest.next().is_some() || is_transposition || 5 * struck > 3 * length {
+            return None;
+        }
+        let place = 1.0 / length.min(16) as f64;
+        let placement = if edits.len() == 1 { place } else { 0.1 * place * place };
+        Some(Self {
+            inserted: edits.iter().map(|(_, to)| to.to_string().into()).collect(),
+            placement,
+        })
+    }
+
+    fn in_one_stretch(meant: &str, written: &str) -> Option<Self> {
+        let same = |(a, b): (char, char)| (a == b).then_some(a.len_utf8());
+        let start: usize = meant.chars().zip(written.chars()).map_while(same).sum();
+        let (old, new) = (&meant[start..], &written[start..]);
+        let end: usize = old.chars().rev().zip(new.chars().rev()).map_while(same).sum();
+        let (old, new) = (&old[..old.len() - end], &new[..new.len() - end]);
+        let [removed, inserted] = [old, new].map(|text| text.chars().count());
+        if removed > MOST_REMOVED || inserted > MOST_INSERTED || start + end < removed.max(2) {
+            return None;
+        }
+        let place = if end == 0 { 0.25 } else { 1.0 / meant.chars().count().min(16) as f64 };
+        if removed == 2 && old.chars().rev().eq(new.chars()) {
+            return Some(Self { inserted: smallvec![TRANSPOSED.into()], placement: place });
+        }
+        let placement = place * 0.03f64.powi(removed.saturating_sub(1) as i32);
+        Some(Self { inserted: smallvec![new.into()], placement })
+    }
+
+    /// The chance that a misspelling is this one, given that of each text that it inserts.
+    pub fn chance(&self, chance_of_text: impl Fn(&str) -> f64) -> f64 {
+        self.placement * self.inserted.iter().map(|text| chance_of_text(text)).product::<f64>()
+    }
+
+    /// The chance that an edit inserts `text`, before anything is learned of the data.
+    pub fn chance_of_text(text: &str) -> f64 {
+        match text {
+            "" | RECASED | TRANSPOSED => 0.1,
+            _ => 0.5 * 0.02f64.powi(text.chars().count() as i32),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_slip_is_one_small_or_repeated_edit() {
+        for (meant, written, inserted) in [
+            ("cherokee", "chxrokxx", Some("x")),
+            ("Zürich", "ZÃ¼rich", Some("Ã¼")),
+            ("London", "Lodnon", Some(TRANSPOSED)),
+            ("London", "LONDON", Some(RECASED)),
+            ("London", "Londn", Some("")),
+            ("O'Hara", "O''Hara", Some("'")),
+            ("London", "Lisbon", Some("isb")),
+            ("London", "Paris", None),
+            ("M", "S", None),
+            ("35233", "35238", None),
+        ] {
+            let slip = Slip::between(meant, written);
+            assert_eq!(slip.map(|slip| slip.inserted.concat()).as_deref(), inserted, "{written}");
+        }
+    }
+}
