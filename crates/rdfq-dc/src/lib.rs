@@ -24,13 +24,18 @@
 mod binding;
 mod bound;
 mod check;
+mod discovery;
+mod evidence;
 mod pairs;
+#[cfg(test)]
+mod random;
 mod rule;
 mod rules;
 mod sentence;
 mod syntax;
 
 pub use check::{Check, Report, Violations};
+pub use discovery::{Algorithm, Discovery, Mode, PredicateKind};
 pub use rule::{Entity, Operand, Operator, Predicate, Rule};
 pub use rules::Rules;
 

@@ -3,20 +3,120 @@
 use crate::input::Input;
 use crate::output::Output;
 use crate::session::{Outcome, Session};
-use anyhow::{Result, bail};
+use anyhow::Result;
+use clap::ValueEnum;
+use rdfq::dc::{self, Discovery, Mode, PredicateKind};
 
 #[derive(clap::Args)]
+#[command(after_help = "Examples:
+  rdfq rules people.ttl --top 20
+  rdfq rules tax.csv --format dc -o rules.dc
+  rdfq rules airports.csv --all --predicates same")]
 pub struct Arguments {
     #[command(flatten)]
     input: Input,
+    /// The share of the entities tested that may break a rule [default: 0.05]
+    #[arg(long, value_name = "E", conflicts_with = "all", allow_negative_numbers = true)]
+    tolerance: Option<f64>,
+    /// Give every minimal rule, not only the meaningful ones
+    #[arg(long)]
+    all: bool,
+    /// With --all, the share of ordered pairs that may break a rule [default: 0]
+    #[arg(long, value_name = "E", requires = "all", allow_negative_numbers = true)]
+    pair_tolerance: Option<f64>,
+    /// The fewest entities behind a rule [default: half the square root of their number]
+    #[arg(long, value_name = "N")]
+    min_support: Option<usize>,
+    /// Give only the best K rules
+    #[arg(long, value_name = "K")]
+    top: Option<usize>,
+    /// How --all goes through the views
+    #[arg(long, value_enum, default_value = "incdc")]
+    algorithm: Algorithm,
+    /// What predicates may compare
+    #[arg(long, value_enum, value_name = "KIND,…", value_delimiter = ',', default_value = "same,cross,single,constant")]
+    predicates: Vec<Kind>,
+    /// Which views to search
+    #[arg(long, value_enum, default_value = "maximal")]
+    views: Views,
+    #[command(flatten)]
+    sparsity: super::views::SparsityArguments,
+    #[arg(long, value_enum, default_value = "text")]
+    format: Format,
     #[command(flatten)]
     output: Output,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Algorithm {
+    Incdc,
+    Fastdc,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Kind {
+    /// a.p with b.p
+    Same,
+    /// a.p with b.q
+    Cross,
+    /// a.p with a.q
+    Single,
+    /// a.p with a constant
+    Constant,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Views {
+    Maximal,
+    Relax,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Format {
+    Text,
+    Json,
+    Dc,
 }
 
 impl Arguments {
     pub fn run(self, session: &Session) -> Result<Outcome> {
         self.output.check_against(self.input.paths())?;
-        self.input.load(session)?;
-        bail!("`rules` is not built yet")
+        let rules = self.discovery(session).run(&self.input.load(session)?)?;
+        session.warn_if(rules.incomplete());
+        self.output.write(session, |out| match self.format {
+            Format::Text => rules.write_text(out),
+            Format::Json => rules.write_json(out),
+            Format::Dc => rules.write_dc(out),
+        })?;
+        Ok(Outcome::Done)
+    }
+
+    fn discovery(&self, session: &Session) -> Discovery {
+        let kinds = self.predicates.iter().map(|kind| match kind {
+            Kind::Same => PredicateKind::Same,
+            Kind::Cross => PredicateKind::Cross,
+            Kind::Single => PredicateKind::Single,
+            Kind::Constant => PredicateKind::Constant,
+        });
+        let mut discovery = Discovery::new()
+            .with_mode(if self.all { Mode::Complete } else { Mode::Meaningful })
+            .with_algorithm(match self.algorithm {
+                Algorithm::Incdc => dc::Algorithm::IncDc,
+                Algorithm::Fastdc => dc::Algorithm::FastDc,
+            })
+            .with_predicates(kinds)
+            .with_top(self.top.unwrap_or(usize::MAX))
+            .with_seed(session.seed())
+            .with_control(session.control());
+        if let Some(share) = self.tolerance.or(self.pair_tolerance) {
+            discovery = discovery.with_tolerance(share);
+        }
+        if let Some(entities) = self.min_support {
+            discovery = discovery.with_min_support(entities);
+        }
+        match self.views {
+            Views::Maximal => discovery,
+            Views::Relax => discovery.with_relaxed_views(self.sparsity.sparsity()),
+        }
     }
 }

@@ -11,7 +11,7 @@ use std::cmp::Ordering;
 pub type Code = u32;
 
 /// How one set of values stands to another.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Comparison {
     /// Either is empty, or two dates overlap or cannot be told apart for want of a time zone.
     Unknown,

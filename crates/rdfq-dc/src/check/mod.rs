@@ -3,7 +3,7 @@
 mod outcome;
 mod report;
 
-pub(crate) use outcome::support;
+pub(crate) use outcome::{exception_count, support};
 pub use outcome::{Outcome, evaluate};
 pub use report::{Report, Violations};
 

@@ -1,0 +1,76 @@
+//! "Where relationship is Husband, sex is always Male", and "There is no row where … and …".
+
+use super::scope::Scope;
+use super::soundness::Tally;
+use super::{Candidate, Form, Search};
+use crate::bound::{BoundRule, Test};
+use crate::rule::Operator;
+use rayon::prelude::*;
+use rdfq_core::relation::Code;
+use rustc_hash::FxHashMap;
+
+/// A constant must be one of at most this many equally common values. Rarer ones only spell a
+/// dependency out, value by value.
+const MOST_CATEGORIES: usize = 25;
+
+/// A constant of a column, and how many of the rows in hand have it.
+#[derive(Clone, Copy)]
+struct Category {
+    column: usize,
+    value: Code,
+    count: usize,
+}
+
+pub(super) fn propose(search: &Search<'_>, scope: &Scope) -> Vec<Candidate> {
+    let constants = |column: usize| -> Vec<Code> {
+        let facts = &search.table.columns[column];
+        let is_usable = facts.first_step.is_none() && 20 * facts.many_valued <= facts.filled;
+        let common = facts.constants(search.min_support.max(facts.filled / MOST_CATEGORIES));
+        common.filter(|_| is_usable).map(|(value, _)| value).collect()
+    };
+    if !scope.is_general() {
+        return Vec::new();
+    }
+    let constants: Vec<_> = (0..search.table.columns.len()).map(constants).collect();
+    let pairs = scope.column_pairs().filter(|&(x, y)| !constants[x].is_empty() && !constants[y].is_empty() && search.may_go_on());
+    pairs.flat_map_iter(|(x, y)| between(search, scope, [x, y], &constants).unwrap_or_default()).collect()
+}
+
+fn between(search: &Search<'_>, scope: &Scope, columns: [usize; 2], constants: &[Vec<Code>]) -> Option<Vec<Candidate>> {
+    let rows = scope.rows_with(search, &columns)?;
+    let mut together = FxHashMap::<[Option<Code>; 2], usize>::default();
+    for row in rows.iter() {
+        let constant = |column: usize| search.table.relation.cell(row, column).single().filter(|value| constants[column].contains(value));
+        *together.entry(columns.map(constant)).or_default() += 1;
+    }
+    let [firsts, seconds] = [0, 1].map(|side| {
+        let count = |value| together.iter().filter(|(values, _)| values[side] == Some(value)).map(|(_, count)| count).sum();
+        let categories = constants[columns[side]].iter().map(|&value| Category { column: columns[side], value, count: count(value) });
+        categories.filter(|category| category.count >= search.min_support).collect::<Vec<_>>()
+    });
+    let total = rows.len();
+    let allowed = search.tolerance * Form::Constants { given: 0, then: 0 }.share_of_tolerance();
+    let sound = |given: Category, denied, then: Category, both: usize| {
+        let split = |having, all: usize| match denied {
+            Operator::Equal => Tally { broken: having, kept: all - having },
+            _ => Tally { broken: all - having, kept: having },
+        };
+        let (tally, overall) = (split(both, given.count), split(then.count, total));
+        // The exceptions are held against those that chance would bring, not against all the rows.
+        let by_chance = given.count as f64 * overall.broken as f64 / total as f64;
+        let tests = vec![Test::constant(given.column, Operator::Equal, given.value), Test::constant(then.column, denied, then.value)];
+        (tally.broken as f64 <= allowed * by_chance && tally.is_rarer_than(overall) && by_chance >= search.min_support as f64)
+            .then(|| Candidate { form: Form::Constants { given: given.column, then: then.column }, rule: BoundRule::new(tests) })
+    };
+    let combinations = firsts.iter().flat_map(|&x| seconds.iter().map(move |&y| (x, y)));
+    let combinations = combinations.map(|(x, y)| (x, y, together.get(&[Some(x.value), Some(y.value)]).copied().unwrap_or(0)));
+    let implications = combinations.clone().flat_map(|(x, y, both)| [sound(x, Operator::NotEqual, y, both), sound(y, Operator::NotEqual, x, both)]);
+    let mut candidates: Vec<_> = implications.flatten().collect();
+    let brings_something = |category: Category, candidates: &[Candidate]| {
+        candidates.iter().any(|candidate| candidate.rule.tests[0] == Test::constant(category.column, Operator::Equal, category.value))
+    };
+    let unexplained = combinations.filter(|&(x, y, _)| !brings_something(x, &candidates) && !brings_something(y, &candidates));
+    let exclusions: Vec<_> = unexplained.filter_map(|(x, y, both)| sound(x, Operator::Equal, y, both)).collect();
+    candidates.extend(exclusions);
+    Some(candidates)
+}

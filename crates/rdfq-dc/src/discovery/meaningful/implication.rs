@@ -1,0 +1,109 @@
+//! Drops each rule that follows from better ones.
+//!
+//! A chain of rules proves nothing about an entity that lacks the value in the middle, so a step is
+//! taken only through a column that nearly all of the rule's entities have.
+
+use super::{Form, Verified};
+use crate::bound::{BoundRule, Source, Test};
+use crate::discovery::Found;
+use crate::discovery::table::Table;
+use crate::rule::Entity;
+
+const NEARLY_ALL: f64 = 0.95;
+
+/// `ranked` is best first.
+pub(super) fn without_implied(table: &Table<'_>, ranked: Vec<Verified>) -> Vec<Found> {
+    let mut kept: Vec<Verified> = Vec::new();
+    for candidate in ranked {
+        if !Premises::new(table, &kept, &candidate.found.rule).imply(&candidate) {
+            kept.push(candidate);
+        }
+    }
+    kept.into_iter().map(|verified| verified.found).collect()
+}
+
+/// The better rules that apply to nearly all the entities of one candidate.
+struct Premises<'a>(Vec<&'a Verified>);
+
+impl<'a> Premises<'a> {
+    fn new(table: &Table<'_>, better: &'a [Verified], rule: &BoundRule) -> Self {
+        let rows_of = |rule: &BoundRule| {
+            let mut rows = rule.rows_for(Entity::A, &table.relation);
+            if let Some(class) = class_test(table, rule) {
+                let members = rows.iter().filter(|&row| class.holds_on_rows(&table.relation, [row; 2]));
+                rows = rdfq_core::relation::RowSet::of(table.relation.entities().len(), members);
+            }
+            rows
+        };
+        let rows = rows_of(rule);
+        let enough = (NEARLY_ALL * rows.len() as f64) as usize;
+        let is_filled: Vec<_> = (0..table.columns.len()).map(|column| table.rows(column).count_shared(&rows) >= enough).collect();
+        let applies = |other: &&Verified| {
+            let other = &other.found.rule;
+            other.tests.iter().flat_map(|test| test.cells()).all(|(_, column)| is_filled[column]) && rows_of(other).count_shared(&rows) >= enough
+        };
+        Self(better.iter().filter(applies).collect())
+    }
+
+    fn forms(&self) -> impl Iterator<Item = &'a Form> {
+        self.0.iter().map(|verified| &verified.form)
+    }
+
+    fn imply(&self, candidate: &Verified) -> bool {
+        if self.0.iter().any(|better| better.found.rule.tests == candidate.found.rule.tests) {
+            return true;
+        }
+        match candidate.form {
+            Form::Dependency { ref given, then } => self.determined_by(given).contains(&then),
+            Form::Constants { given, then } => {
+                self.determined_by(&[given]).contains(&then) || self.determined_by(&[then]).contains(&given)
+            }
+            Form::Sameness(first, second) => self.reached_from(first, false).contains(&second),
+            Form::Bound { low, high } => self.reached_from(low, true).contains(&high),
+            Form::Order { given, along, then } => {
+                let shared = self.determined_by(given.as_slice());
+                let (alongs, thens) = (self.reached_from(along, false), self.reached_from(then, false));
+                alongs.contains(&then)
+                    || self.forms().any(|form| {
+                        matches!(form, Form::Order { given, along, then }
+                            if given.is_none_or(|given| shared.contains(&given))
+                                && (alongs.contains(along) && thens.contains(then) || alongs.contains(then) && thens.contains(along)))
+                    })
+            }
+            Form::Key | Form::Reference => false,
+        }
+    }
+
+    /// The columns on which two entities agree if they agree on `given`.
+    fn determined_by(&self, given: &[usize]) -> Vec<usize> {
+        self.closure(given, |form, known| match *form {
+            Form::Dependency { ref given, then } => given.iter().all(|column| known.contains(column)).then_some(then),
+            _ => same_as(form, known),
+        })
+    }
+
+    /// The columns that are the same as `start`, or with `upwards` at least as high.
+    fn reached_from(&self, start: usize, upwards: bool) -> Vec<usize> {
+        self.closure(&[start], |form, known| match *form {
+            Form::Bound { low, high } => (upwards && known.contains(&low)).then_some(high),
+            _ => same_as(form, known),
+        })
+    }
+
+    fn closure(&self, start: &[usize], step: impl Fn(&Form, &[usize]) -> Option<usize>) -> Vec<usize> {
+        let mut known = start.to_vec();
+        while let Some(next) = self.forms().filter_map(|form| step(form, &known)).find(|next| !known.contains(next)) {
+            known.push(next);
+        }
+        known
+    }
+}
+
+fn same_as(form: &Form, known: &[usize]) -> Option<usize> {
+    let Form::Sameness(first, second) = *form else { return None };
+    if known.contains(&first) { Some(second) } else { known.contains(&second).then_some(first) }
+}
+
+fn class_test(table: &Table<'_>, rule: &BoundRule) -> Option<Test> {
+    rule.tests.first().copied().filter(|test| table.columns[test.column].is_class() && matches!(test.right, Source::Constant(_)))
+}

@@ -1,0 +1,149 @@
+//! The rules that a person wants.
+//!
+//! Only rules that can be said in one plain sentence are tried, so each form of sentence has a
+//! module that proposes candidates. A candidate is first tried on a sample of the pairs that meet its
+//! premise, where nearly all fail within a few dozen. One that survives must be [sound](soundness).
+//! It is then checked on all the data, so every figure reported is exact, and it is dropped if a
+//! better one [implies](implication) it.
+
+mod comparisons;
+mod constants;
+mod dependencies;
+mod implication;
+mod keys;
+mod orders;
+mod references;
+mod sampler;
+mod scope;
+mod soundness;
+
+use super::table::Table;
+use super::{Discovery, Found, Harvest, PredicateKind};
+use crate::bound::BoundRule;
+use crate::check::evaluate;
+use crate::rule::Measures;
+use crate::rules::Thresholds;
+use rayon::prelude::*;
+use rdfq_core::Control;
+use rdfq_core::internal::Stop;
+use rdfq_views::Views;
+use sampler::Sampler;
+use scope::Scope;
+use std::sync::OnceLock;
+
+/// A rule that is sound on a sample.
+struct Candidate {
+    form: Form,
+    rule: BoundRule,
+}
+
+/// The sentence that a rule makes. Numbers are columns.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Form {
+    /// One value is never above another.
+    Bound { low: usize, high: usize },
+    /// Two values are always the same.
+    Sameness(usize, usize),
+    /// The same values on one side give the same value on the other.
+    Dependency { given: Vec<usize>, then: usize },
+    /// Two values rise or fall together, perhaps among entities that share a third.
+    Order { given: Option<usize>, along: usize, then: usize },
+    /// An entity stands in some way to the one that it refers to.
+    Reference,
+    /// A constant brings, or rules out, another.
+    Constants { given: usize, then: usize },
+    /// No value is repeated.
+    Key,
+}
+
+impl Form {
+    /// How much such a rule tends to tell, other things being equal.
+    fn weight(&self) -> f64 {
+        match self {
+            Self::Bound { .. } | Self::Sameness(..) => 1.0,
+            Self::Dependency { given, .. } => 0.95f64.powi(given.len() as i32),
+            Self::Order { .. } | Self::Reference => 0.92,
+            Self::Constants { .. } => 0.75,
+            Self::Key => 0.6,
+        }
+    }
+
+    /// Repeated names and rare combinations are common in true data, so these forms must hold nearly
+    /// without exception.
+    fn share_of_tolerance(&self) -> f64 {
+        if matches!(self, Self::Constants { .. } | Self::Key) { 0.2 } else { 1.0 }
+    }
+}
+
+struct Verified {
+    form: Form,
+    found: Found,
+}
+
+struct Search<'a> {
+    table: &'a Table<'a>,
+    sampler: Sampler<'a>,
+    min_support: usize,
+    tolerance: f64,
+    control: &'a Control,
+    stop: OnceLock<Stop>,
+}
+
+pub(super) fn search(table: &Table<'_>, relaxed: Option<&Views>, options: &Discovery, thresholds: Thresholds) -> Harvest {
+    let Thresholds { min_support, tolerance, .. } = thresholds;
+    let sampler = Sampler::new(table, tolerance);
+    let search = Search { table, sampler, min_support, tolerance, control: &options.control, stop: OnceLock::new() };
+    let general = relaxed.map_or_else(|| vec![Scope::everything(&search)], |views| Scope::of_views(&search, views));
+    let mut rules: Vec<_> = general.iter().flat_map(|scope| search.rules_in(scope, options)).collect();
+
+    let special = if relaxed.is_some() { Vec::new() } else { Scope::special_ones(&search, options) };
+    rules.par_extend(special.par_iter().flat_map_iter(|scope| search.rules_in(scope, options)));
+
+    rules.sort_by(|x, y| y.found.measures.score.total_cmp(&x.found.measures.score));
+    let stop = search.stop.into_inner().or_else(|| Some(Stop::Budget(relaxed?.incomplete()?.to_string())));
+    (implication::without_implied(table, rules), stop)
+}
+
+impl Search<'_> {
+    fn rules_in(&self, scope: &Scope, options: &Discovery) -> Vec<Verified> {
+        type Proposer = fn(&Search<'_>, &Scope) -> Vec<Candidate>;
+        let proposers: [(PredicateKind, &str, Proposer); 6] = [
+            (PredicateKind::Single, "finding rules: comparisons", comparisons::propose),
+            (PredicateKind::Same, "finding rules: dependencies", dependencies::propose),
+            (PredicateKind::Same, "finding rules: orders", orders::propose),
+            (PredicateKind::Cross, "finding rules: references", references::propose),
+            (PredicateKind::Constant, "finding rules: constants", constants::propose),
+            (PredicateKind::Same, "finding rules: keys", keys::propose),
+        ];
+        let mut rules = Vec::new();
+        for (done, (kind, stage, propose)) in (0..).zip(proposers) {
+            if options.allows(kind) && self.may_go_on() {
+                if scope.is_general() {
+                    self.control.report(stage, done, Some(proposers.len() as u64));
+                }
+                rules.par_extend(propose(self, scope).into_par_iter().filter_map(|candidate| self.verify(candidate, scope)));
+            }
+        }
+        rules
+    }
+
+    fn may_go_on(&self) -> bool {
+        self.control.check().map_err(|stop| self.stop.get_or_init(|| stop)).is_ok()
+    }
+
+    fn verify(&self, Candidate { form, rule }: Candidate, scope: &Scope) -> Option<Verified> {
+        let rule = scope.narrow(rule);
+        let outcome = evaluate(&self.table.relation, &rule, self.control).map_err(|stop| self.stop.get_or_init(|| stop)).ok()?;
+        let (support, exceptions) = (outcome.support, outcome.exceptions.len());
+        let exception_share = exceptions as f64 / support as f64;
+        if support < self.min_support || exception_share > self.tolerance * form.share_of_tolerance() {
+            return None;
+        }
+        let columns = rule.tests.iter().flat_map(|test| test.cells());
+        let has_long_path = columns.into_iter().any(|(_, column)| self.table.columns[column].first_step.is_some());
+        let complications = i32::from(has_long_path) + i32::from(!scope.is_general());
+        let reach = (support as f64).ln_1p() / (self.table.relation.entities().len() as f64).ln_1p();
+        let score = form.weight() * 0.8f64.powi(complications) * reach * (1.0 - exception_share);
+        Some(Verified { form, found: Found { rule, query: None, measures: Measures { support, exceptions, score } } })
+    }
+}
