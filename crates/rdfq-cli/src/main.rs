@@ -10,6 +10,7 @@ mod commands;
 mod input;
 mod output;
 mod session;
+mod sparsity;
 
 use clap::Parser;
 use session::{Session, Settings};

@@ -37,7 +37,10 @@ impl Arguments {
         let graph = self.input.load(session)?;
         let rules = read_rules(&self.rules, &graph)?;
         if rules.is_empty() {
-            bail!("{}: there are no rules in it, so nothing would be checked", self.rules.display());
+            bail!(
+                "{}: there are no rules in it, so nothing would be checked",
+                self.rules.display()
+            );
         }
         let report = Check::new().with_control(session.control()).run(&graph, &rules)?;
         session.warn_if(report.incomplete());

@@ -34,13 +34,19 @@ pub struct Arguments {
     #[arg(long, value_enum, default_value = "incdc")]
     algorithm: Algorithm,
     /// What predicates may compare
-    #[arg(long, value_enum, value_name = "KIND,…", value_delimiter = ',', default_value = "same,cross,single,constant")]
+    #[arg(
+        long,
+        value_enum,
+        value_name = "KIND,…",
+        value_delimiter = ',',
+        default_value = "same,cross,single,constant"
+    )]
     predicates: Vec<Kind>,
     /// Which views to search
     #[arg(long, value_enum, default_value = "maximal")]
     views: Views,
     #[command(flatten)]
-    sparsity: super::views::SparsityArguments,
+    sparsity: crate::sparsity::Thresholds,
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
     #[command(flatten)]
@@ -81,7 +87,7 @@ enum Format {
 impl Arguments {
     pub fn run(self, session: &Session) -> Result<Outcome> {
         self.output.check_against(self.input.paths())?;
-        let rules = self.discovery(session).run(&self.input.load(session)?)?;
+        let rules = self.discovery(session)?.run(&self.input.load(session)?)?;
         session.warn_if(rules.incomplete());
         self.output.write(session, |out| match self.format {
             Format::Text => rules.write_text(out),
@@ -91,7 +97,7 @@ impl Arguments {
         Ok(Outcome::Done)
     }
 
-    fn discovery(&self, session: &Session) -> Discovery {
+    fn discovery(&self, session: &Session) -> Result<Discovery> {
         let kinds = self.predicates.iter().map(|kind| match kind {
             Kind::Same => PredicateKind::Same,
             Kind::Cross => PredicateKind::Cross,
@@ -114,9 +120,11 @@ impl Arguments {
         if let Some(entities) = self.min_support {
             discovery = discovery.with_min_support(entities);
         }
-        match self.views {
-            Views::Maximal => discovery,
-            Views::Relax => discovery.with_relaxed_views(self.sparsity.sparsity()),
+        if let Some(sparsity) =
+            self.sparsity.chosen(matches!(self.views, Views::Relax), "--views relax")?
+        {
+            discovery = discovery.with_relaxed_views(sparsity);
         }
+        Ok(discovery)
     }
 }

@@ -3,8 +3,8 @@
 mod outcome;
 mod report;
 
-pub(crate) use outcome::{exception_count, support};
 pub use outcome::{Outcome, evaluate};
+pub(crate) use outcome::{exception_count, support};
 pub use report::{Report, Violations};
 
 use crate::binding::Binding;

@@ -22,10 +22,17 @@ pub struct Outcome {
 }
 
 pub fn evaluate(relation: &Relation, rule: &BoundRule, control: &Control) -> Result<Outcome, Stop> {
-    Ok(Outcome { support: support(relation, rule, control)?, ..violations(relation, rule, control)? })
+    Ok(Outcome {
+        support: support(relation, rule, control)?,
+        ..violations(relation, rule, control)?
+    })
 }
 
-pub(crate) fn exception_count(relation: &Relation, rule: &BoundRule, control: &Control) -> Result<usize, Stop> {
+pub(crate) fn exception_count(
+    relation: &Relation,
+    rule: &BoundRule,
+    control: &Control,
+) -> Result<usize, Stop> {
     Ok(violations(relation, rule, control)?.exceptions.len())
 }
 
@@ -100,7 +107,11 @@ mod tests {
         let test = match random.u8(..12) {
             0 => Test::within(left, operator, right),
             1 => Test::constant(left, operator, random.u32(..4)),
-            2 => Test { operator: if random.bool() { Operator::Present } else { Operator::Absent }, right: Source::Nothing, ..Test::within(left, operator, left) },
+            2 => Test {
+                operator: if random.bool() { Operator::Present } else { Operator::Absent },
+                right: Source::Nothing,
+                ..Test::within(left, operator, left)
+            },
             3..6 => Test::across(left, operator, right),
             _ => Test::across(left, operator, left),
         };
@@ -109,10 +120,13 @@ mod tests {
 
     /// The entities, or ordered pairs, that the rule applies to and that satisfy `tests`.
     fn naive(relation: &Relation, rule: &BoundRule, tests: &[Test]) -> Vec<[u32; 2]> {
-        let [firsts, seconds] = [Entity::A, Entity::B].map(|entity| rule.rows_for(entity, relation));
+        let [firsts, seconds] =
+            [Entity::A, Entity::B].map(|entity| rule.rows_for(entity, relation));
         let pairs = firsts.iter().flat_map(|a| seconds.iter().map(move |b| [a, b]));
         let candidates = pairs.filter(|[a, b]| (a != b) == rule.is_about_pairs());
-        candidates.filter(|&rows| tests.iter().all(|test| test.holds_on_rows(relation, rows))).collect()
+        candidates
+            .filter(|&rows| tests.iter().all(|test| test.holds_on_rows(relation, rows)))
+            .collect()
     }
 
     fn members(pairs: &[[u32; 2]]) -> Vec<u32> {
@@ -128,7 +142,9 @@ mod tests {
         for round in 0..500 {
             let entity_count = random.usize(2..if round % 2 == 0 { 20 } else { 220 });
             let relation = relation_of(&random_graph(&mut random, entity_count, 4));
-            let mut rule = BoundRule::new((0..random.usize(1..5)).map(|_| random_test(&mut random, 4)).collect());
+            let mut rule = BoundRule::new(
+                (0..random.usize(1..5)).map(|_| random_test(&mut random, 4)).collect(),
+            );
             rule.context.extend((random.u8(..5) == 0).then(|| random.usize(..4)));
             let outcome = evaluate(&relation, &rule, &Control::new()).unwrap();
 
@@ -140,9 +156,20 @@ mod tests {
             assert_eq!(grouped, members(&broken));
 
             let is_exception = |row: &u32| outcome.exceptions.binary_search(row).is_ok();
-            assert!(broken.iter().all(|pair| pair.iter().any(is_exception)), "the exceptions cover the violations");
-            let is_needed = |&row: &u32| broken.iter().any(|pair| pair.contains(&row) && !pair.iter().any(|other| *other != row && is_exception(other)));
-            assert!(outcome.exceptions.iter().all(is_needed), "no exception can be spared in {rule:?}");
+            assert!(
+                broken.iter().all(|pair| pair.iter().any(is_exception)),
+                "the exceptions cover the violations"
+            );
+            let is_needed = |&row: &u32| {
+                broken.iter().any(|pair| {
+                    pair.contains(&row)
+                        && !pair.iter().any(|other| *other != row && is_exception(other))
+                })
+            };
+            assert!(
+                outcome.exceptions.iter().all(is_needed),
+                "no exception can be spared in {rule:?}"
+            );
         }
     }
 }

@@ -7,22 +7,46 @@ use rdfq_core::relation::{Code, Family};
 const SHARED_VALUES: f64 = 0.3;
 
 /// A number whose name ends in one of these names something, and measures nothing.
-const IDENTIFIER_WORDS: &[&str] = &["code", "fax", "id", "ident", "identifier", "key", "no", "number", "phone", "postcode", "zip", "zipcode"];
+const IDENTIFIER_WORDS: &[&str] = &[
+    "code",
+    "fax",
+    "id",
+    "ident",
+    "identifier",
+    "key",
+    "no",
+    "number",
+    "phone",
+    "postcode",
+    "zip",
+    "zipcode",
+];
 
 /// Words that two names can share without being about the same thing.
-const EMPTY_WORDS: &[&str] = &["average", "count", "has", "in", "is", "max", "maximum", "mean", "min", "minimum", "number", "of", "per", "total"];
+const EMPTY_WORDS: &[&str] = &[
+    "average", "count", "has", "in", "is", "max", "maximum", "mean", "min", "minimum", "number",
+    "of", "per", "total",
+];
 
 impl Facts {
     /// Whether two columns hold the same kind of value, with shared values or overlapping ranges.
     pub fn is_comparable_with(&self, other: &Self) -> bool {
-        self.family == other.family && (self.shares_values_with(other) || (self.is_ordered() && self.overlaps(other)))
+        self.family == other.family
+            && (self.shares_values_with(other) || (self.is_ordered() && self.overlaps(other)))
     }
 
     /// Whether asking which of two columns is greater makes sense. Any two times will do, but any two
     /// numbers will not: an area can exceed a population for no better reason than its unit.
     pub fn is_like(&self, other: &Self) -> bool {
-        let shares_a_word = || words(&self.name).iter().any(|word| !EMPTY_WORDS.contains(&word.as_str()) && words(&other.name).contains(word));
-        let is_alike = || self.family != Family::Number || (self.overlaps(other) && (shares_a_word() || self.shares_values_with(other)));
+        let shares_a_word = || {
+            words(&self.name).iter().any(|word| {
+                !EMPTY_WORDS.contains(&word.as_str()) && words(&other.name).contains(word)
+            })
+        };
+        let is_alike = || {
+            self.family != Family::Number
+                || (self.overlaps(other) && (shares_a_word() || self.shares_values_with(other)))
+        };
         self.family == other.family && self.is_quantity() && other.is_quantity() && is_alike()
     }
 
@@ -36,19 +60,26 @@ impl Facts {
     }
 
     pub fn shared_values(&self, other: &Self) -> usize {
-        let (few, many) = if self.values.len() <= other.values.len() { (self, other) } else { (other, self) };
-        few.values.iter().filter(|(code, _)| many.values.binary_search_by_key(code, |value| value.0).is_ok()).count()
+        let (few, many) =
+            if self.values.len() <= other.values.len() { (self, other) } else { (other, self) };
+        few.values
+            .iter()
+            .filter(|(code, _)| many.values.binary_search_by_key(code, |value| value.0).is_ok())
+            .count()
     }
 
     fn shares_values_with(&self, other: &Self) -> bool {
         let shared = self.shared_values(other);
-        shared > 0 && shared as f64 >= SHARED_VALUES * self.values.len().min(other.values.len()) as f64
+        shared > 0
+            && shared as f64 >= SHARED_VALUES * self.values.len().min(other.values.len()) as f64
     }
 
     /// Whether the middle halves of two columns' values meet. Their ends would follow outliers.
     fn overlaps(&self, other: &Self) -> bool {
         match (self.quartiles(), other.quartiles()) {
-            (Some([low, high]), Some([other_low, other_high])) => low <= other_high && other_low <= high,
+            (Some([low, high]), Some([other_low, other_high])) => {
+                low <= other_high && other_low <= high
+            }
             _ => false,
         }
     }
@@ -70,7 +101,11 @@ fn words(name: &str) -> Vec<String> {
         }
         spaced.push(c);
     }
-    spaced.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty()).map(str::to_lowercase).collect()
+    spaced
+        .split(|c: char| !c.is_alphabetic())
+        .filter(|word| !word.is_empty())
+        .map(str::to_lowercase)
+        .collect()
 }
 
 #[cfg(test)]

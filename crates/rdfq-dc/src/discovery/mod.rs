@@ -174,7 +174,9 @@ impl Discovery {
                 let views = self.sparsity.map(|_| self.views(graph, thresholds)).transpose()?;
                 meaningful::search(&table, views.as_ref(), self, thresholds)
             }
-            Mode::Complete => complete::search(&table, &self.views(graph, thresholds)?, self, thresholds),
+            Mode::Complete => {
+                complete::search(&table, &self.views(graph, thresholds)?, self, thresholds)
+            }
         };
         let incomplete = stop.map(Stop::into_incomplete).transpose()?;
         found.truncate(self.top);
@@ -197,15 +199,22 @@ impl Discovery {
                 return Err(Error::invalid_option(option, cause));
             }
         }
-        let subjects: usize = graph.store().signatures().iter().map(|signature| signature.subjects).sum();
-        let min_support = self.min_support.unwrap_or(((subjects as f64).sqrt() / 2.0).ceil().max(1.0) as usize);
+        let subjects: usize =
+            graph.store().signatures().iter().map(|signature| signature.subjects).sum();
+        let min_support =
+            self.min_support.unwrap_or(((subjects as f64).sqrt() / 2.0).ceil().max(1.0) as usize);
         Ok(Thresholds { min_support, tolerance, tolerance_counts_pairs })
     }
 
     fn views(&self, graph: &Graph, thresholds: Thresholds) -> Result<Views, Error> {
-        let views = rdfq_views::Discovery::new().with_min_support(thresholds.min_support).with_control(self.control.clone());
+        let views = rdfq_views::Discovery::new()
+            .with_min_support(thresholds.min_support)
+            .with_control(self.control.clone());
         match self.sparsity {
-            Some(sparsity) => views.with_algorithm(rdfq_views::Algorithm::RelaxVd).with_sparsity(sparsity).run(graph),
+            Some(sparsity) => views
+                .with_algorithm(rdfq_views::Algorithm::RelaxVd)
+                .with_sparsity(sparsity)
+                .run(graph),
             None => views.run(graph),
         }
     }
@@ -215,17 +224,26 @@ impl Discovery {
     }
 }
 
-fn worded(Found { rule, query, measures }: Found, table: &Table<'_>, wording: &Wording<'_>) -> Rule {
+fn worded(
+    Found { rule, query, measures }: Found,
+    table: &Table<'_>,
+    wording: &Wording<'_>,
+) -> Rule {
     let path = |column: usize| table.columns[column].path.clone();
     let predicate = |test: &Test| Predicate {
         left: Operand::Cell(test.entity, path(test.column)),
         operator: test.operator,
         right: match test.right {
             Source::Column(entity, column) => Some(Operand::Cell(entity, path(column))),
-            Source::Constant(code) => Some(Operand::Constant(table.constant_term(test.column, code))),
+            Source::Constant(code) => {
+                Some(Operand::Constant(table.constant_term(test.column, code)))
+            }
             Source::Nothing => None,
         },
     };
     let context = rule.context.iter().copied().map(path).collect();
-    Rule { measures: Some(measures), ..wording.rule(context, query, rule.tests.iter().map(predicate).collect()) }
+    Rule {
+        measures: Some(measures),
+        ..wording.rule(context, query, rule.tests.iter().map(predicate).collect())
+    }
 }

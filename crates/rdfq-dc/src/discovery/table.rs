@@ -53,7 +53,11 @@ impl<'a> Table<'a> {
     /// In the meaningful mode the rows are in random order, so that any first few are a sample.
     pub fn new(graph: &'a Graph, names: &Names, options: &Discovery, min_support: usize) -> Self {
         let store = graph.store();
-        let properties: Vec<_> = store.properties().iter().filter(|index| index.by_subject().groups().count() >= min_support).collect();
+        let properties: Vec<_> = store
+            .properties()
+            .iter()
+            .filter(|index| index.by_subject().groups().count() >= min_support)
+            .collect();
         let step = |column: usize| Path::Property(store.term(properties[column].id()).to_term());
         let mut paths: Vec<_> = (0..properties.len()).map(step).collect();
         let mut first_steps = vec![None; paths.len()];
@@ -66,7 +70,8 @@ impl<'a> Table<'a> {
             entities = shuffled(store, entities, options.seed);
         }
         let relation = Relation::new(store, Arc::new(Scale::new(store, &[])), entities, &paths);
-        let describe = |(column, (path, first_step))| facts(&relation, column, path, first_step, names);
+        let describe =
+            |(column, (path, first_step))| facts(&relation, column, path, first_step, names);
         let columns = paths.into_par_iter().zip(first_steps).enumerate().map(describe).collect();
         Self { graph, relation, columns }
     }
@@ -82,16 +87,28 @@ impl<'a> Table<'a> {
     /// A value as this column spells it: `1` and `1.0` share a code.
     pub fn constant_term(&self, column: usize, code: Code) -> Term {
         let (store, scale) = (self.graph.store(), self.relation.scale());
-        let index = self.columns[column].path.as_property().and_then(|property| store.property(store.id(property)?));
-        let spellings = index.filter(|_| scale.family(code) != Family::Unordered).map_or(&[][..], |index| index.by_object().keys());
+        let index = self.columns[column]
+            .path
+            .as_property()
+            .and_then(|property| store.property(store.id(property)?));
+        let spellings = index
+            .filter(|_| scale.family(code) != Family::Unordered)
+            .map_or(&[][..], |index| index.by_object().keys());
         let own = spellings.iter().copied().find(|&id| scale.code(id) == Some(code));
         store.term(own.unwrap_or(scale.term(code))).to_term()
     }
 }
 
-fn facts(relation: &Relation, column: usize, path: Path, first_step: Option<usize>, names: &Names) -> Facts {
+fn facts(
+    relation: &Relation,
+    column: usize,
+    path: Path,
+    first_step: Option<usize>,
+    names: &Names,
+) -> Facts {
     let cells = relation.columns()[column].cells();
-    let mut codes: Vec<Code> = cells.iter().flat_map(|cell| relation.values(cell)).copied().collect();
+    let mut codes: Vec<Code> =
+        cells.iter().flat_map(|cell| relation.values(cell)).copied().collect();
     codes.sort_unstable();
     Facts {
         name: path.properties().last().map(|property| names.property(property)).unwrap_or_default(),
@@ -100,50 +117,71 @@ fn facts(relation: &Relation, column: usize, path: Path, first_step: Option<usiz
         filled: cells.len(),
         many_valued: cells.iter().filter(|cell| cell.single().is_none()).count(),
         // Codes are sorted by family, so the middle one has the family of any majority.
-        family: codes.get(codes.len() / 2).map_or(Family::Unordered, |&code| relation.scale().family(code)),
+        family: codes
+            .get(codes.len() / 2)
+            .map_or(Family::Unordered, |&code| relation.scale().family(code)),
         values: codes.chunk_by(PartialEq::eq).map(|same| (same[0], same.len())).collect(),
     }
 }
 
 /// Pairs of positions in `properties`. The second step leads to dates, numbers or nodes: names and
 /// classes of a neighbour only repeat what the link and the shapes say.
-fn two_step_paths(store: &Store, properties: &[&PropertyIndex], min_support: usize) -> Vec<(usize, usize)> {
+fn two_step_paths(
+    store: &Store,
+    properties: &[&PropertyIndex],
+    min_support: usize,
+) -> Vec<(usize, usize)> {
     let is_telling = |index: &PropertyIndex| {
         let values = index.by_object().keys();
         let middle = values[values.len() / 2];
-        let is_node = store.kind(middle) == TermKind::Iri && store.term(index.id()).text() != rdf::TYPE;
+        let is_node =
+            store.kind(middle) == TermKind::Iri && store.term(index.id()).text() != rdf::TYPE;
         is_node || Family::of(&store.value(middle)) != Family::Unordered
     };
-    let seconds: FxHashMap<TermId, usize> = properties.iter().enumerate().filter(|(_, index)| is_telling(index)).map(|(at, index)| (index.id(), at)).collect();
+    let seconds: FxHashMap<TermId, usize> = properties
+        .iter()
+        .enumerate()
+        .filter(|(_, index)| is_telling(index))
+        .map(|(at, index)| (index.id(), at))
+        .collect();
     let paths_from = |(first, index): (usize, &&PropertyIndex)| {
         let mut links = FxHashMap::<usize, usize>::default();
         if store.term(index.id()).text() != rdf::TYPE {
             for (node, sources) in index.by_object().groups() {
-                for second in store.properties_of(node).iter().filter_map(|property| seconds.get(property)) {
+                for second in
+                    store.properties_of(node).iter().filter_map(|property| seconds.get(property))
+                {
                     *links.entry(*second).or_default() += sources.len();
                 }
             }
         }
         // A step that fans out is worth less, and costs more.
         let fan_out = index.by_subject().len() as f64 / index.by_subject().groups().count() as f64;
-        let supported = links.into_iter().map(|(second, links)| ((links as f64 / fan_out.powi(2)) as usize, first, second));
+        let supported = links
+            .into_iter()
+            .map(|(second, links)| ((links as f64 / fan_out.powi(2)) as usize, first, second));
         supported.filter(|&(support, ..)| support >= min_support).collect::<Vec<_>>()
     };
     let mut paths: Vec<_> = properties.par_iter().enumerate().flat_map_iter(paths_from).collect();
-    paths.sort_unstable_by_key(|&(support, first, second)| (std::cmp::Reverse(support), first, second));
+    paths.sort_unstable_by_key(|&(support, first, second)| {
+        (std::cmp::Reverse(support), first, second)
+    });
     paths.into_iter().take(MOST_TWO_STEP_PATHS).map(|(_, first, second)| (first, second)).collect()
 }
 
 /// Orders entities by a hash of what they say, not of what they are called, so that the sample does
 /// not change when rows move or blank nodes get other labels.
 fn shuffled(store: &Store, entities: Vec<TermId>, seed: u64) -> Vec<TermId> {
-    let mix = |key: u64, salt: u64| fastrand::Rng::with_seed(FxBuildHasher.hash_one((key, salt))).u64(..);
+    let mix =
+        |key: u64, salt: u64| fastrand::Rng::with_seed(FxBuildHasher.hash_one((key, salt))).u64(..);
     let mut contents = vec![seed; store.term_count()];
     for [subject, property, object] in store.triples() {
         let object = if store.kind(object) == TermKind::Blank { u32::MAX } else { object.0 };
-        contents[subject.index()] = contents[subject.index()].wrapping_add(mix(property.0.into(), object.into()));
+        contents[subject.index()] =
+            contents[subject.index()].wrapping_add(mix(property.0.into(), object.into()));
     }
-    let mut keyed: Vec<_> = entities.into_iter().map(|entity| (contents[entity.index()], entity)).collect();
+    let mut keyed: Vec<_> =
+        entities.into_iter().map(|entity| (contents[entity.index()], entity)).collect();
     keyed.par_sort_unstable();
     // Entities that say the same must not end up side by side.
     for same in keyed.chunk_by_mut(|x, y| x.0 == y.0) {

@@ -8,8 +8,13 @@ use rdfq_core::relation::{Cell, Comparison, Relation};
 use rustc_hash::FxHashMap;
 
 /// A result's bits. The commonest needs no write, and an unordered probe needs two bits.
-pub(super) const RESULTS: [Comparison; 5] =
-    [Comparison::Different, Comparison::Equal, Comparison::Unknown, Comparison::Less, Comparison::Greater];
+pub(super) const RESULTS: [Comparison; 5] = [
+    Comparison::Different,
+    Comparison::Equal,
+    Comparison::Unknown,
+    Comparison::Less,
+    Comparison::Greater,
+];
 
 pub(super) fn bits(comparison: Comparison) -> u32 {
     RESULTS.iter().position(|&other| other == comparison).expect("all are listed") as u32
@@ -44,14 +49,21 @@ pub(super) struct Layout<'a> {
 
 impl<'a> Layout<'a> {
     pub fn new(relation: &'a Relation, probes: &[Probe], known: &[u32], fresh: &[u32]) -> Self {
-        let mut columns: Vec<_> = probes.iter().flat_map(|probe| probe.test.cells()).map(|(_, column)| column).collect();
+        let mut columns: Vec<_> =
+            probes.iter().flat_map(|probe| probe.test.cells()).map(|(_, column)| column).collect();
         columns.sort_unstable();
         columns.dedup();
-        let is_ordered = |column| probes.iter().any(|probe| probe.is_ordered && probe.test.column == column);
-        columns.sort_by_cached_key(|&column| sorting_rank(relation, column, is_ordered(column), fresh));
+        let is_ordered =
+            |column| probes.iter().any(|probe| probe.is_ordered && probe.test.column == column);
+        columns.sort_by_cached_key(|&column| {
+            sorting_rank(relation, column, is_ordered(column), fresh)
+        });
         let entries = known.iter().map(|&row| (0, row)).chain(fresh.iter().map(|&row| (1, row)));
         let (all_rows, rows_before) = group_rows(relation, &columns, entries);
-        let rows: Vec<_> = rows_before[..rows_before.len() - 1].iter().map(|&start| all_rows[start as usize]).collect();
+        let rows: Vec<_> = rows_before[..rows_before.len() - 1]
+            .iter()
+            .map(|&start| all_rows[start as usize])
+            .collect();
 
         let (mut lanes, mut word, mut shift) = (Vec::new(), 0, 0);
         for &probe in probes.iter().filter(|probe| probe.test.is_across()) {
@@ -63,12 +75,22 @@ impl<'a> Layout<'a> {
             lanes.push(Lane { probe, left: probe.test.column, right, word, shift });
             shift += width;
         }
-        let cells_of = |column| (column, rows.iter().map(|&row| relation.cell(row, column)).collect());
+        let cells_of =
+            |column| (column, rows.iter().map(|&row| relation.cell(row, column)).collect());
 
-        let own: Vec<_> = probes.iter().filter(|probe| !probe.test.is_across() && probe.test.entity == Entity::A).collect();
+        let own: Vec<_> = probes
+            .iter()
+            .filter(|probe| !probe.test.is_across() && probe.test.entity == Entity::A)
+            .collect();
         let mut first_alike = FxHashMap::default();
         let kind = |(position, &row): (u32, &u32)| {
-            *first_alike.entry(own.iter().map(|probe| probe.compare_rows(relation, [row; 2])).collect::<Vec<_>>()).or_insert(position)
+            *first_alike
+                .entry(
+                    own.iter()
+                        .map(|probe| probe.compare_rows(relation, [row; 2]))
+                        .collect::<Vec<_>>(),
+                )
+                .or_insert(position)
         };
         Self {
             relation,
@@ -94,7 +116,9 @@ impl<'a> Layout<'a> {
 
     /// Each fresh row that stands for several, with their number.
     pub fn fresh_twins(&self) -> impl Iterator<Item = (u32, u64)> + '_ {
-        (self.first_fresh..self.rows.len()).map(|at| (self.rows[at], self.weight(at, at + 1))).filter(|&(_, twins)| twins > 1)
+        (self.first_fresh..self.rows.len())
+            .map(|at| (self.rows[at], self.weight(at, at + 1)))
+            .filter(|&(_, twins)| twins > 1)
     }
 
     /// A key is the lanes' words and then, if there are kinds, `b`'s and `a`'s.
@@ -118,8 +142,14 @@ impl<'a> Layout<'a> {
 
 /// Sorting by a column makes its results come in runs. That pays where results vary, which they do
 /// not where rows hardly ever agree, and a column with few values leaves room for the next.
-fn sorting_rank(relation: &Relation, column: usize, is_ordered: bool, rows: &[u32]) -> (bool, usize) {
-    let mut sample: Vec<_> = rows.iter().step_by(rows.len() / 1024 + 1).map(|&row| relation.cell(row, column)).collect();
+fn sorting_rank(
+    relation: &Relation,
+    column: usize,
+    is_ordered: bool,
+    rows: &[u32],
+) -> (bool, usize) {
+    let mut sample: Vec<_> =
+        rows.iter().step_by(rows.len() / 1024 + 1).map(|&row| relation.cell(row, column)).collect();
     sample.sort_unstable();
     let clusters = || sample.chunk_by(PartialEq::eq);
     let agreeing_pairs: usize = clusters().map(|cluster| cluster.len().pow(2)).sum();

@@ -69,7 +69,10 @@ impl Evidence {
 
     /// The same pairs, seen through some of the probes.
     pub fn projected(&self, probes: Vec<Probe>) -> Self {
-        let positions: Vec<_> = probes.iter().filter_map(|probe| self.probes.iter().position(|other| other == probe)).collect();
+        let positions: Vec<_> = probes
+            .iter()
+            .filter_map(|probe| self.probes.iter().position(|other| other == probe))
+            .collect();
         let mut projected = Self::new(probes);
         for (results, count) in &self.counts {
             projected.add(positions.iter().map(|&at| results[at]).collect(), *count);
@@ -78,8 +81,15 @@ impl Evidence {
     }
 
     /// Adds the pairs within `fresh`, and those between `fresh` and `known`, whose own are counted.
-    pub fn extend(&mut self, relation: &Relation, known: &[u32], fresh: &[u32], control: &Control) -> Result<(), Stop> {
-        if self.probes.iter().all(|probe| probe.test.cells().all(|(entity, _)| entity == Entity::A)) {
+    pub fn extend(
+        &mut self,
+        relation: &Relation,
+        known: &[u32],
+        fresh: &[u32],
+        control: &Control,
+    ) -> Result<(), Stop> {
+        if self.probes.iter().all(|probe| probe.test.cells().all(|(entity, _)| entity == Entity::A))
+        {
             for &row in fresh {
                 self.add(self.of_rows(relation, [row; 2]), 1);
             }
@@ -113,11 +123,27 @@ impl Evidence {
                 more.into_iter().for_each(|(key, count)| *counts.entry(key).or_default() += count);
                 within_budget(counts)
             })?;
-        let position_of = |probe| self.probes.iter().position(|other| *other == probe).expect("the probes are symmetric");
-        let mirrors: Vec<_> = self.probes.iter().map(|probe| (position_of(probe.mirrored()), probe.test.is_across())).collect();
+        let position_of = |probe| {
+            self.probes.iter().position(|other| *other == probe).expect("the probes are symmetric")
+        };
+        let mirrors: Vec<_> = self
+            .probes
+            .iter()
+            .map(|probe| (position_of(probe.mirrored()), probe.test.is_across()))
+            .collect();
         for (key, count) in counts {
             let results = layout.decode(&key.words(layout.key_length()));
-            self.add(mirrors.iter().map(|&(at, is_across)| if is_across { results[at].mirrored() } else { results[at] }).collect(), count);
+            self.add(
+                mirrors
+                    .iter()
+                    .map(
+                        |&(at, is_across)| {
+                            if is_across { results[at].mirrored() } else { results[at] }
+                        },
+                    )
+                    .collect(),
+                count,
+            );
             self.add(results, count);
         }
         Ok(())
@@ -142,7 +168,9 @@ mod tests {
 
     fn naive(relation: &Relation, probes: &[Probe], rows: &[u32]) -> Evidence {
         let mut evidence = Evidence::new(probes.to_vec());
-        for (a, b) in rows.iter().flat_map(|&a| rows.iter().map(move |&b| (a, b))).filter(|(a, b)| a != b) {
+        for (a, b) in
+            rows.iter().flat_map(|&a| rows.iter().map(move |&b| (a, b))).filter(|(a, b)| a != b)
+        {
             evidence.add(evidence.of_rows(relation, [a, b]), 1);
         }
         evidence

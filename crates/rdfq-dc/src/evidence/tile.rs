@@ -27,7 +27,8 @@ pub(super) trait Key: Eq + Hash + Send + Sized {
 impl Key for u64 {
     #[inline(always)]
     fn gather(words: &[Vec<u32>], partner: usize, _: Option<u32>) -> Self {
-        u64::from(words[0][partner]) | words.get(1).map_or(0, |second| u64::from(second[partner]) << 32)
+        u64::from(words[0][partner])
+            | words.get(1).map_or(0, |second| u64::from(second[partner]) << 32)
     }
 
     fn words(&self, length: usize) -> Vec<u32> {
@@ -54,9 +55,14 @@ pub(super) struct Tile {
 
 impl Tile {
     pub fn all(layout: &Layout<'_>) -> Vec<Self> {
-        let ranges = |start, end: usize, side| (start..end).step_by(side).map(move |first| first..end.min(first + side));
+        let ranges = |start, end: usize, side| {
+            (start..end).step_by(side).map(move |first| first..end.min(first + side))
+        };
         (ranges(layout.first_fresh, layout.row_count(), SIDE))
-            .flat_map(|partners| ranges(0, partners.end - 1, SIDE).map(move |rows| Self { rows, partners: partners.clone() }))
+            .flat_map(|partners| {
+                ranges(0, partners.end - 1, SIDE)
+                    .map(move |rows| Self { rows, partners: partners.clone() })
+            })
             .collect()
     }
 
@@ -66,11 +72,17 @@ impl Tile {
 
     #[inline(always)]
     fn count_with<S: Simd, K: Key>(&self, simd: S, layout: &Layout<'_>, counts: &mut Counts<K>) {
-        let sides: Vec<_> = layout.lanes.iter().map(|lane| Partners::new(layout, lane, self.partners.clone())).collect();
+        let sides: Vec<_> = layout
+            .lanes
+            .iter()
+            .map(|lane| Partners::new(layout, lane, self.partners.clone()))
+            .collect();
         let length = self.partners.len();
         // The spare room lets the last vector of a row be read whole.
         let mut words = vec![vec![0; length + LANES]; layout.word_count];
-        words.extend(layout.kinds.iter().map(|kinds| [&kinds[self.partners.clone()], &[0; LANES]].concat()));
+        words.extend(
+            layout.kinds.iter().map(|kinds| [&kinds[self.partners.clone()], &[0; LANES]].concat()),
+        );
         for row in self.rows.clone() {
             let first = (row + 1).saturating_sub(self.partners.start);
             for word in &mut words[..layout.word_count] {
@@ -83,15 +95,18 @@ impl Tile {
             let (weight, offset) = (layout.weight(row, row + 1), self.partners.start);
             let mut run_start = first;
             for start in (first..length).step_by(LANES) {
-                let mut run_ends = if length - start <= LANES { 1 << (length - start - 1) } else { 0 };
+                let mut run_ends =
+                    if length - start <= LANES { 1 << (length - start - 1) } else { 0 };
                 for word in &words {
                     let these = u32x16::from_slice(simd, &word[start..][..LANES]);
                     let next = u32x16::from_slice(simd, &word[start + 1..][..LANES]);
-                    run_ends |= !these.simd_eq(next).to_bitmask() & ((1 << LANES.min(length - start)) - 1);
+                    run_ends |=
+                        !these.simd_eq(next).to_bitmask() & ((1 << LANES.min(length - start)) - 1);
                 }
                 while run_ends != 0 {
                     let run_end = start + run_ends.trailing_zeros() as usize + 1;
-                    *counts.entry(K::gather(&words, run_start, kind)).or_default() += weight * layout.weight(offset + run_start, offset + run_end);
+                    *counts.entry(K::gather(&words, run_start, kind)).or_default() +=
+                        weight * layout.weight(offset + run_start, offset + run_end);
                     (run_start, run_ends) = (run_end, run_ends & (run_ends - 1));
                 }
             }
@@ -121,21 +136,40 @@ impl<'a> Partners<'a> {
     fn new(layout: &'a Layout<'_>, lane: &'a Lane, range: Range<usize>) -> Self {
         let (relation, scale) = (layout.relation, layout.relation.scale());
         let cells = &layout.cells[&lane.right][range];
-        let middle = cells[cells.len() / 2].single().map(|value| (scale.family(value), scale.has_zone(value)));
-        let method = match middle.filter(|&(family, _)| lane.probe.is_ordered && family != Family::Unordered) {
+        let middle = cells[cells.len() / 2]
+            .single()
+            .map(|value| (scale.family(value), scale.has_zone(value)));
+        let method = match middle
+            .filter(|&(family, _)| lane.probe.is_ordered && family != Family::Unordered)
+        {
             Some(domain) => {
-                let above = |cell: &Cell| cell.single().map_or(0, |value| scale.first_above(value, domain.1));
+                let above = |cell: &Cell| {
+                    cell.single().map_or(0, |value| scale.first_above(value, domain.1))
+                };
                 Method::Order { domain, above: cells.iter().map(above).collect() }
             }
             None => {
                 let mut holders = FxHashMap::<_, SmallVec<_>>::default();
                 for (partner, cell) in (0..).zip(cells) {
-                    relation.values(cell).iter().for_each(|&value| holders.entry(value).or_default().push(partner));
+                    relation
+                        .values(cell)
+                        .iter()
+                        .for_each(|&value| holders.entry(value).or_default().push(partner));
                 }
-                Method::Lookup { holders, are_single: cells.iter().all(|cell| cell.single().is_some()) }
+                Method::Lookup {
+                    holders,
+                    are_single: cells.iter().all(|cell| cell.single().is_some()),
+                }
             }
         };
-        let mut partners = Self { relation, lane, lefts: &layout.cells[&lane.left], cells, method, odd: Vec::new() };
+        let mut partners = Self {
+            relation,
+            lane,
+            lefts: &layout.cells[&lane.left],
+            cells,
+            method,
+            odd: Vec::new(),
+        };
         partners.odd = (0..cells.len()).filter(|&partner| !partners.fits(cells[partner])).collect();
         partners
     }
@@ -143,7 +177,9 @@ impl<'a> Partners<'a> {
     fn fits(&self, cell: Cell) -> bool {
         let scale = self.relation.scale();
         match self.method {
-            Method::Order { domain, .. } => cell.single().is_some_and(|value| (scale.family(value), scale.has_zone(value)) == domain),
+            Method::Order { domain, .. } => cell
+                .single()
+                .is_some_and(|value| (scale.family(value), scale.has_zone(value)) == domain),
             Method::Lookup { .. } => {
                 let is_plain = |&value: &Code| match scale.family(value) {
                     Family::Unordered => true,
@@ -163,14 +199,23 @@ impl<'a> Partners<'a> {
             return self.compare_one_by_one(left, first..words.len(), words);
         }
         let [equal, less, greater, unknown] =
-            [Comparison::Equal, Comparison::Less, Comparison::Greater, Comparison::Unknown].map(|result| bits(result) << shift);
+            [Comparison::Equal, Comparison::Less, Comparison::Greater, Comparison::Unknown]
+                .map(|result| bits(result) << shift);
         let cells = &self.cells[first..];
         match &self.method {
             Method::Order { domain, above } => {
                 let value = left.to_bits();
                 let above_value = self.relation.scale().first_above(value, domain.1);
-                for ((word, cell), &above_cell) in words[first..].iter_mut().zip(cells).zip(&above[first..]) {
-                    let unless_less = if value >= above_cell { greater } else if *cell == left { equal } else { unknown };
+                for ((word, cell), &above_cell) in
+                    words[first..].iter_mut().zip(cells).zip(&above[first..])
+                {
+                    let unless_less = if value >= above_cell {
+                        greater
+                    } else if *cell == left {
+                        equal
+                    } else {
+                        unknown
+                    };
                     *word |= if cell.to_bits() >= above_value { less } else { unless_less };
                 }
             }
@@ -190,11 +235,17 @@ impl<'a> Partners<'a> {
         self.compare_one_by_one(left, self.odd.iter().copied(), words);
     }
 
-    fn compare_one_by_one(&self, left: Cell, partners: impl Iterator<Item = usize>, words: &mut [u32]) {
+    fn compare_one_by_one(
+        &self,
+        left: Cell,
+        partners: impl Iterator<Item = usize>,
+        words: &mut [u32],
+    ) {
         let Lane { probe, shift, .. } = *self.lane;
         let mask = if probe.is_ordered { 7 } else { 3 } << shift;
         for partner in partners {
-            words[partner] = words[partner] & !mask | bits(probe.compare(self.relation, left, self.cells[partner])) << shift;
+            words[partner] = words[partner] & !mask
+                | bits(probe.compare(self.relation, left, self.cells[partner])) << shift;
         }
     }
 }

@@ -27,12 +27,22 @@ type Footing = (usize, [Vec<usize>; 2], Vec<Test>);
 
 impl<'a> Contexts<'a> {
     pub fn new(table: &'a Table<'a>, views: &'a Views, are_relaxed: bool) -> Self {
-        let columns = |view: &View| view.properties().iter().filter_map(|property| table.column_of(property)).collect();
-        Self { table, views: views.iter().map(|view| (view, columns(view))).collect(), are_relaxed, views_of_rule: FxHashMap::default() }
+        let columns = |view: &View| {
+            view.properties().iter().filter_map(|property| table.column_of(property)).collect()
+        };
+        Self {
+            table,
+            views: views.iter().map(|view| (view, columns(view))).collect(),
+            are_relaxed,
+            views_of_rule: FxHashMap::default(),
+        }
     }
 
     pub fn add(&mut self, view: usize, rules: Vec<Vec<Test>>) {
-        let is_as_general = |one: usize, other: usize| !self.are_relaxed && self.views[one].1.iter().all(|column| self.views[other].1.contains(column));
+        let is_as_general = |one: usize, other: usize| {
+            !self.are_relaxed
+                && self.views[one].1.iter().all(|column| self.views[other].1.contains(column))
+        };
         for rule in rules {
             let views = self.views_of_rule.entry(rule).or_default();
             if !views.iter().any(|&other| is_as_general(other, view)) {
@@ -50,18 +60,31 @@ impl<'a> Contexts<'a> {
             let rule = BoundRule::new(tests);
             let needed = [Entity::A, Entity::B].map(|entity| self.gaps(&rule, entity));
             for view in views {
-                by_footing.entry((view, needed.clone(), rule.premise())).or_default().push(rule.tests.clone());
+                by_footing
+                    .entry((view, needed.clone(), rule.premise()))
+                    .or_default()
+                    .push(rule.tests.clone());
             }
         }
         // Past the time limit, what was found is still worth its measures, if those are quick.
         let unhurried = Control::new();
-        let control = if tolerance == 0.0 && !control.is_cancelled() { &unhurried } else { control };
-        let measured: Vec<_> = by_footing.into_par_iter().map(|((view, ..), rules)| self.measured(view, rules, tolerance, control)).collect();
+        let control =
+            if tolerance == 0.0 && !control.is_cancelled() { &unhurried } else { control };
+        let measured: Vec<_> = by_footing
+            .into_par_iter()
+            .map(|((view, ..), rules)| self.measured(view, rules, tolerance, control))
+            .collect();
         let stop = measured.iter().find_map(|rules| rules.as_ref().err().cloned());
         let mut found: Vec<_> = measured.into_iter().flatten().flatten().collect();
         found.par_sort_unstable_by(|x, y| {
             let by_score = y.measures.score.total_cmp(&x.measures.score);
-            by_score.then_with(|| (&x.rule.tests, &x.rule.context, &x.query).cmp(&(&y.rule.tests, &y.rule.context, &y.query)))
+            by_score.then_with(|| {
+                (&x.rule.tests, &x.rule.context, &x.query).cmp(&(
+                    &y.rule.tests,
+                    &y.rule.context,
+                    &y.query,
+                ))
+            })
         });
         (found, stop)
     }
@@ -70,7 +93,9 @@ impl<'a> Contexts<'a> {
     /// if it compares any at all. Rules that agree in this apply to the same entities.
     fn gaps(&self, rule: &BoundRule, entity: Entity) -> Vec<usize> {
         let row_count = self.table.relation.entities().len();
-        let columns = columns_of(rule, entity).map(|column| if self.table.columns[column].filled < row_count { column } else { usize::MAX });
+        let columns = columns_of(rule, entity).map(|column| {
+            if self.table.columns[column].filled < row_count { column } else { usize::MAX }
+        });
         let mut columns: Vec<_> = columns.collect();
         columns.sort_unstable();
         columns.dedup();
@@ -78,40 +103,62 @@ impl<'a> Contexts<'a> {
     }
 
     /// `rules` have one footing.
-    fn measured(&self, view: usize, rules: Vec<Vec<Test>>, tolerance: f64, control: &Control) -> Result<Vec<Found>, Stop> {
+    fn measured(
+        &self,
+        view: usize,
+        rules: Vec<Vec<Test>>,
+        tolerance: f64,
+        control: &Control,
+    ) -> Result<Vec<Found>, Stop> {
         let relation = &self.table.relation;
         let (first, query) = self.placed(view, BoundRule::new(rules[0].clone()))?;
         let support = support(relation, &first, control)?;
         let measure = |tests: Vec<Test>| {
             let rule = BoundRule { tests, ..first.clone() };
-            let exceptions = if tolerance == 0.0 { 0 } else { exception_count(relation, &rule, control)? };
+            let exceptions =
+                if tolerance == 0.0 { 0 } else { exception_count(relation, &rule, control)? };
             let reach = (support as f64).ln_1p() / (relation.entities().len() as f64).ln_1p();
             let score = (1.0 + reach) / 2.0 / (rule.tests.len() + rule.context.len()) as f64;
-            Ok(Found { rule, query: query.clone(), measures: Measures { support, exceptions, score } })
+            Ok(Found {
+                rule,
+                query: query.clone(),
+                measures: Measures { support, exceptions, score },
+            })
         };
         rules.into_par_iter().map(measure).collect()
     }
 
     /// Gives the rule a context that selects its view's rows.
-    fn placed(&self, view: usize, mut rule: BoundRule) -> Result<(BoundRule, Option<String>), Stop> {
+    fn placed(
+        &self,
+        view: usize,
+        mut rule: BoundRule,
+    ) -> Result<(BoundRule, Option<String>), Stop> {
         let (view, columns) = &self.views[view];
         let entities = self.table.relation.entities();
         if self.are_relaxed {
-            let rows = view.subject_ids(self.table.graph).into_iter().filter_map(|id| entities.binary_search(&id).ok());
+            let rows = view
+                .subject_ids(self.table.graph)
+                .into_iter()
+                .filter_map(|id| entities.binary_search(&id).ok());
             let members = RowSet::of(entities.len(), rows.map(|row| row as u32));
             let applies_outside = |entity| {
                 let rows = rule.rows_for(entity, &self.table.relation);
                 rows.count_shared(&members) < rows.len()
             };
-            if !(applies_outside(Entity::A) || rule.is_about_pairs() && applies_outside(Entity::B)) {
+            if !(applies_outside(Entity::A) || rule.is_about_pairs() && applies_outside(Entity::B))
+            {
                 return Ok((rule, None));
             }
             let query = view.to_sparql().map_err(|error| Stop::Budget(error.to_string()))?;
             return Ok((BoundRule { members: Some(members), ..rule }, Some(query)));
         }
-        let of_both = columns_of(&rule, Entity::A).filter(|&column| !rule.is_about_pairs() || columns_of(&rule, Entity::B).any(|other| other == column));
+        let of_both = columns_of(&rule, Entity::A).filter(|&column| {
+            !rule.is_about_pairs() || columns_of(&rule, Entity::B).any(|other| other == column)
+        });
         let implied: Vec<_> = of_both.collect();
-        let mut context: Vec<_> = columns.iter().copied().filter(|column| !implied.contains(column)).collect();
+        let mut context: Vec<_> =
+            columns.iter().copied().filter(|column| !implied.contains(column)).collect();
         for column in context.clone() {
             let others = context.iter().chain(&implied).copied().filter(|&other| other != column);
             if self.subjects_with(others) == view.support() {
@@ -124,12 +171,20 @@ impl<'a> Contexts<'a> {
 
     fn subjects_with(&self, columns: impl Iterator<Item = usize>) -> usize {
         let store = self.table.graph.store();
-        let ids: Vec<TermId> = columns.filter_map(|column| store.id(self.table.columns[column].path.as_property()?)).collect();
-        let having = store.signatures().iter().filter(|signature| ids.iter().all(|id| signature.properties.binary_search(id).is_ok()));
+        let ids: Vec<TermId> = columns
+            .filter_map(|column| store.id(self.table.columns[column].path.as_property()?))
+            .collect();
+        let having = store.signatures().iter().filter(|signature| {
+            ids.iter().all(|id| signature.properties.binary_search(id).is_ok())
+        });
         having.map(|signature| signature.subjects).sum()
     }
 }
 
 fn columns_of(rule: &BoundRule, entity: Entity) -> impl Iterator<Item = usize> + '_ {
-    rule.tests.iter().flat_map(|test| test.cells()).filter(move |&(whose, _)| whose == entity).map(|(_, column)| column)
+    rule.tests
+        .iter()
+        .flat_map(|test| test.cells())
+        .filter(move |&(whose, _)| whose == entity)
+        .map(|(_, column)| column)
 }

@@ -36,19 +36,33 @@ impl FastDc<'_> {
     /// `wider` is a view that has all of this one's properties, and so some of its rows.
     pub fn solve(&self, view: &View, wider: Option<&Solved>) -> Result<Solved, Stop> {
         let (table, entities) = (self.table, self.table.relation.entities());
-        let columns: Vec<_> = view.properties().iter().filter_map(|property| table.column_of(property)).collect();
+        let columns: Vec<_> =
+            view.properties().iter().filter_map(|property| table.column_of(property)).collect();
         let probes = self.space.within(&columns);
-        let rows: Vec<_> = view.subject_ids(table.graph).iter().filter_map(|id| entities.binary_search(id).ok()).map(|row| row as u32).collect();
+        let rows: Vec<_> = view
+            .subject_ids(table.graph)
+            .iter()
+            .filter_map(|id| entities.binary_search(id).ok())
+            .map(|row| row as u32)
+            .collect();
 
         let known = wider.map_or(&[][..], |wider| &wider.rows);
-        let fresh: Vec<_> = rows.iter().copied().filter(|row| known.binary_search(row).is_err()).collect();
-        let mut evidence = wider.map_or_else(|| Evidence::new(probes.clone()), |wider| wider.evidence.projected(probes.clone()));
+        let fresh: Vec<_> =
+            rows.iter().copied().filter(|row| known.binary_search(row).is_err()).collect();
+        let mut evidence = wider.map_or_else(
+            || Evidence::new(probes.clone()),
+            |wider| wider.evidence.projected(probes.clone()),
+        );
         let inherited_count = evidence.counts.len();
         evidence.extend(&table.relation, known, &fresh, self.control)?;
 
         // More pairs can only break an exact rule. They can make an approximate one.
-        let is_ours = |rule: &&Vec<Test>| rule.iter().flat_map(|test| test.cells()).all(|(_, column)| columns.contains(&column));
-        let seeds = wider.filter(|_| self.tolerance == 0.0).map(|wider| wider.rules.iter().filter(is_ours).cloned().collect());
+        let is_ours = |rule: &&Vec<Test>| {
+            rule.iter().flat_map(|test| test.cells()).all(|(_, column)| columns.contains(&column))
+        };
+        let seeds = wider
+            .filter(|_| self.tolerance == 0.0)
+            .map(|wider| wider.rules.iter().filter(is_ours).cloned().collect());
         let (rules, stop) = match seeds {
             Some(unbroken) if evidence.counts.len() == inherited_count => (unbroken, None),
             seeds => self.minimal_rules(&evidence, seeds),
@@ -56,18 +70,28 @@ impl FastDc<'_> {
         Ok(Solved { rows, evidence, rules, stop })
     }
 
-    fn minimal_rules(&self, evidence: &Evidence, seeds: Option<Vec<Vec<Test>>>) -> (Vec<Vec<Test>>, Option<Stop>) {
+    fn minimal_rules(
+        &self,
+        evidence: &Evidence,
+        seeds: Option<Vec<Vec<Test>>>,
+    ) -> (Vec<Vec<Test>>, Option<Stop>) {
         let predicates = predicates(&evidence.probes);
         let mut counts: Vec<_> = evidence.counts.iter().collect();
         counts.sort_unstable();
         let mut edges = Hypergraph::new(predicates.len());
         for (results, &count) in counts {
-            let failed = predicates.iter().enumerate().filter(|(_, (probe, test))| !test.operator.holds_on(results[*probe]));
+            let failed = predicates
+                .iter()
+                .enumerate()
+                .filter(|(_, (probe, test))| !test.operator.holds_on(results[*probe]));
             edges.push(failed.map(|(element, _)| element), count);
         }
         let total: u64 = evidence.counts.values().sum();
-        let element_of: FxHashMap<_, _> = predicates.iter().enumerate().map(|(element, &(_, test))| (test, element)).collect();
-        let seeds: Option<Vec<Vec<_>>> = seeds.map(|seeds| seeds.iter().map(|seed| seed.iter().map(|test| element_of[test]).collect()).collect());
+        let element_of: FxHashMap<_, _> =
+            predicates.iter().enumerate().map(|(element, &(_, test))| (test, element)).collect();
+        let seeds: Option<Vec<Vec<_>>> = seeds.map(|seeds| {
+            seeds.iter().map(|seed| seed.iter().map(|test| element_of[test]).collect()).collect()
+        });
         let search = Search {
             tolerance: total - ((1.0 - self.tolerance) * total as f64).ceil() as u64,
             // Two predicates on one probe say the same as a third, or contradict each other.
@@ -76,6 +100,13 @@ impl FastDc<'_> {
             ..Search::default()
         };
         let found = search.run(&edges, self.control);
-        (found.sets.iter().map(|set| set.iter().map(|&element| predicates[element].1).collect()).collect(), found.stop)
+        (
+            found
+                .sets
+                .iter()
+                .map(|set| set.iter().map(|&element| predicates[element].1).collect())
+                .collect(),
+            found.stop,
+        )
     }
 }

@@ -12,7 +12,11 @@ use rdfq_core::internal::Stop;
 use rdfq_views::Views;
 use std::rc::Rc;
 
-pub(super) fn search(fastdc: &FastDc<'_>, views: &Views, gather: &mut dyn FnMut(usize, &Solved) -> Result<(), Stop>) -> Result<(), Stop> {
+pub(super) fn search(
+    fastdc: &FastDc<'_>,
+    views: &Views,
+    gather: &mut dyn FnMut(usize, &Solved) -> Result<(), Stop>,
+) -> Result<(), Stop> {
     let listed: Vec<_> = views.iter().collect();
     let mut heirs = vec![Vec::new(); listed.len()];
     let mut pending: Vec<(usize, Option<Rc<Solved>>)> = Vec::new();

@@ -15,11 +15,18 @@ use rdfq_core::internal::Stop;
 use rdfq_views::Views;
 use space::Space;
 
-const ADVICE: &str = "fewer kinds of predicate, a higher minimum support or the meaningful mode would help";
+const ADVICE: &str =
+    "fewer kinds of predicate, a higher minimum support or the meaningful mode would help";
 
-pub(super) fn search(table: &Table<'_>, views: &Views, options: &Discovery, thresholds: Thresholds) -> Harvest {
+pub(super) fn search(
+    table: &Table<'_>,
+    views: &Views,
+    options: &Discovery,
+    thresholds: Thresholds,
+) -> Harvest {
     let space = Space::new(table, options, thresholds.min_support);
-    let fastdc = FastDc { table, space: &space, tolerance: thresholds.tolerance, control: &options.control };
+    let fastdc =
+        FastDc { table, space: &space, tolerance: thresholds.tolerance, control: &options.control };
     let mut contexts = Contexts::new(table, views, options.sparsity.is_some());
     let mut done = 0;
     let mut gather = |view: usize, solved: &Solved| {
@@ -30,8 +37,13 @@ pub(super) fn search(table: &Table<'_>, views: &Views, options: &Discovery, thre
     };
     let ending = match options.algorithm {
         // RelaxVD's views are not nested, so they have nothing to inherit.
-        Algorithm::IncDc if options.sparsity.is_none() => incdc::search(&fastdc, views, &mut gather),
-        _ => views.iter().enumerate().try_for_each(|(position, view)| gather(position, &fastdc.solve(view, None)?)),
+        Algorithm::IncDc if options.sparsity.is_none() => {
+            incdc::search(&fastdc, views, &mut gather)
+        }
+        _ => views
+            .iter()
+            .enumerate()
+            .try_for_each(|(position, view)| gather(position, &fastdc.solve(view, None)?)),
     };
     let stop = ending.err().map(|stop| match stop {
         Stop::Budget(reason) => Stop::Budget(format!("{reason}; {ADVICE}")),

@@ -12,16 +12,30 @@ use rustc_hash::{FxHashMap, FxHashSet};
 /// that test nothing. Each that is left has its predicates in order.
 pub(super) fn telling_rules(table: &Table<'_>, solved: &Solved) -> Vec<Vec<Test>> {
     let all: FxHashSet<&[Test]> = solved.rules.iter().map(Vec::as_slice).collect();
-    let probe_of: FxHashMap<_, _> = solved.evidence.probes.iter().enumerate().map(|(at, probe)| (probe.test, at)).collect();
+    let probe_of: FxHashMap<_, _> =
+        solved.evidence.probes.iter().enumerate().map(|(at, probe)| (probe.test, at)).collect();
     let tests_something = |rule: &[Test]| {
-        let probes: Vec<_> = rule.iter().map(|&test| probe_of[&Test { operator: Operator::Equal, ..test }]).collect();
-        !rule.is_empty() && solved.evidence.counts.keys().any(|results| probes.iter().all(|&at| results[at] != Comparison::Unknown))
+        let probes: Vec<_> = rule
+            .iter()
+            .map(|&test| probe_of[&Test { operator: Operator::Equal, ..test }])
+            .collect();
+        !rule.is_empty()
+            && solved
+                .evidence
+                .counts
+                .keys()
+                .any(|results| probes.iter().all(|&at| results[at] != Comparison::Unknown))
     };
     let telling = |rule: &Vec<Test>| {
-        let (mut sorted, mut mirror) = (rule.clone(), rule.iter().map(|test| test.mirrored()).collect::<Vec<_>>());
+        let (mut sorted, mut mirror) =
+            (rule.clone(), rule.iter().map(|test| test.mirrored()).collect::<Vec<_>>());
         sorted.sort_unstable();
         mirror.sort_unstable();
-        (sorted <= mirror && !is_implied(rule, &all) && !is_trivial(table, rule) && tests_something(rule)).then_some(sorted)
+        (sorted <= mirror
+            && !is_implied(rule, &all)
+            && !is_trivial(table, rule)
+            && tests_something(rule))
+        .then_some(sorted)
     };
     solved.rules.par_iter().filter_map(telling).collect()
 }
@@ -52,12 +66,18 @@ fn is_trivial(table: &Table<'_>, rule: &[Test]) -> bool {
     if rule.iter().all(|test| test.right == Source::Column(Entity::B, test.column)) {
         return false;
     }
-    let single = rule.iter().filter(|test| test.cells().all(|(_, column)| table.columns[column].many_valued == 0));
-    let mut facts: Vec<_> = single.map(|test| (Source::Column(test.entity, test.column), test.operator, test.right)).collect();
+    let single = rule
+        .iter()
+        .filter(|test| test.cells().all(|(_, column)| table.columns[column].many_valued == 0));
+    let mut facts: Vec<_> = single
+        .map(|test| (Source::Column(test.entity, test.column), test.operator, test.right))
+        .collect();
     let mut operands: Vec<_> = facts.iter().flat_map(|&(left, _, right)| [left, right]).collect();
     operands.sort_unstable();
     operands.dedup();
-    for (&left, &right) in operands.iter().flat_map(|left| operands.iter().map(move |right| (left, right))) {
+    for (&left, &right) in
+        operands.iter().flat_map(|left| operands.iter().map(move |right| (left, right)))
+    {
         if let (Source::Constant(x), Source::Constant(y)) = (left, right) {
             match table.relation.scale().compare(x, y) {
                 Comparison::Less => facts.push((left, Operator::Less, right)),
@@ -81,5 +101,7 @@ fn is_trivial(table: &Table<'_>, rule: &[Test]) -> bool {
         }
     }
     let are_tied = |left, right| at_most[at(left)][at(right)] && at_most[at(right)][at(left)];
-    facts.iter().any(|&(left, operator, right)| !operator.holds_on(Comparison::Equal) && are_tied(left, right))
+    facts.iter().any(|&(left, operator, right)| {
+        !operator.holds_on(Comparison::Equal) && are_tied(left, right)
+    })
 }

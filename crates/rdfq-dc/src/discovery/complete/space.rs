@@ -21,12 +21,16 @@ impl Space {
                 let probe = Probe { test, is_ordered: facts.is_ordered() };
                 if allows(kind) {
                     probes.push(probe);
-                    probes.extend(Some(probe.mirrored()).filter(|&mirror| is_about_pairs && mirror != probe));
+                    probes.extend(
+                        Some(probe.mirrored()).filter(|&mirror| is_about_pairs && mirror != probe),
+                    );
                 }
             };
             add(PredicateKind::Same, Test::across(column, Operator::Equal, column));
             if allows(PredicateKind::Cross) || allows(PredicateKind::Single) {
-                for other in (column + 1..table.columns.len()).filter(|&other| facts.is_comparable_with(&table.columns[other])) {
+                for other in (column + 1..table.columns.len())
+                    .filter(|&other| facts.is_comparable_with(&table.columns[other]))
+                {
                     add(PredicateKind::Cross, Test::across(column, Operator::Equal, other));
                     add(PredicateKind::Single, Test::within(column, Operator::Equal, other));
                 }
@@ -40,14 +44,19 @@ impl Space {
 
     /// The probes that use no other columns than these.
     pub fn within(&self, columns: &[usize]) -> Vec<Probe> {
-        self.0.iter().copied().filter(|probe| probe.test.cells().all(|(_, column)| columns.contains(&column))).collect()
+        self.0
+            .iter()
+            .copied()
+            .filter(|probe| probe.test.cells().all(|(_, column)| columns.contains(&column)))
+            .collect()
     }
 }
 
 /// The predicates on some probes, each after the position of its probe.
 pub(super) fn predicates(probes: &[Probe]) -> Vec<(usize, Test)> {
     let of_probe = |(position, probe): (usize, &Probe)| {
-        let (operators, test) = (&Operator::COMPARISONS[..if probe.is_ordered { 6 } else { 2 }], probe.test);
+        let (operators, test) =
+            (&Operator::COMPARISONS[..if probe.is_ordered { 6 } else { 2 }], probe.test);
         operators.iter().map(move |&operator| (position, Test { operator, ..test }))
     };
     probes.iter().enumerate().flat_map(of_probe).collect()

@@ -8,7 +8,11 @@ use rdfq_core::Control;
 use rdfq_core::internal::Names;
 
 fn complete(kinds: &[PredicateKind], tolerance: f64) -> Discovery {
-    Discovery::new().with_mode(Mode::Complete).with_min_support(3).with_predicates(kinds.iter().copied()).with_tolerance(tolerance)
+    Discovery::new()
+        .with_mode(Mode::Complete)
+        .with_min_support(3)
+        .with_predicates(kinds.iter().copied())
+        .with_tolerance(tolerance)
 }
 
 fn random_options(random: &mut fastrand::Rng) -> Discovery {
@@ -21,17 +25,31 @@ fn random_options(random: &mut fastrand::Rng) -> Discovery {
 /// that has no such subset.
 fn brute_force(table: &Table<'_>, solved: &Solved, rows: &[u32], tolerance: f64) -> Vec<Vec<Test>> {
     let predicates = predicates(&solved.evidence.probes);
-    let is_about_pairs = predicates.iter().any(|(_, test)| test.mirrored().entity == test.entity || test.entity == crate::Entity::B);
-    let pairs: Vec<_> = rows.iter().flat_map(|&a| rows.iter().map(move |&b| [a, b])).filter(|[a, b]| (a != b) == is_about_pairs).collect();
+    let is_about_pairs = predicates
+        .iter()
+        .any(|(_, test)| test.mirrored().entity == test.entity || test.entity == crate::Entity::B);
+    let pairs: Vec<_> = rows
+        .iter()
+        .flat_map(|&a| rows.iter().map(move |&b| [a, b]))
+        .filter(|[a, b]| (a != b) == is_about_pairs)
+        .collect();
     let allowed = pairs.len() - ((1.0 - tolerance) * pairs.len() as f64).ceil() as usize;
-    let holds = |set: &[(usize, Test)]| pairs.iter().filter(|&&pair| set.iter().all(|(_, test)| test.holds_on_rows(&table.relation, pair))).count() <= allowed;
+    let holds = |set: &[(usize, Test)]| {
+        pairs
+            .iter()
+            .filter(|&&pair| set.iter().all(|(_, test)| test.holds_on_rows(&table.relation, pair)))
+            .count()
+            <= allowed
+    };
     let (mut open, mut minimal) = (vec![Vec::new()], Vec::<Vec<(usize, Test)>>::new());
     for _ in 0..=3 {
         open.retain(|set| !minimal.iter().any(|rule| rule.iter().all(|each| set.contains(each))));
         let (rules, broken): (Vec<_>, Vec<_>) = open.into_iter().partition(|set| holds(set));
         minimal.extend(rules);
         let grown = |set: &Vec<(usize, Test)>| {
-            let later = predicates.iter().filter(|(probe, _)| set.last().is_none_or(|(last, _)| last < probe));
+            let later = predicates
+                .iter()
+                .filter(|(probe, _)| set.last().is_none_or(|(last, _)| last < probe));
             later.map(|&next| [&set[..], &[next]].concat()).collect::<Vec<_>>()
         };
         open = broken.iter().filter(|set| set.len() < 3).flat_map(grown).collect();
@@ -48,14 +66,24 @@ fn each_view_has_the_rules_that_brute_force_finds() {
         let thresholds = options.thresholds(&graph).unwrap();
         let table = Table::new(&graph, &Names::new(&graph), &options, thresholds.min_support);
         let space = Space::new(&table, &options, thresholds.min_support);
-        let fastdc = FastDc { table: &table, space: &space, tolerance: thresholds.tolerance, control: &Control::new() };
+        let fastdc = FastDc {
+            table: &table,
+            space: &space,
+            tolerance: thresholds.tolerance,
+            control: &Control::new(),
+        };
         let views = options.views(&graph, thresholds).unwrap();
         let listed: Vec<_> = views.iter().collect();
         let mut compare = |view: usize, solved: &Solved| {
             let row = |id| table.relation.entities().binary_search(&id).unwrap() as u32;
             let rows: Vec<_> = listed[view].subject_ids(&graph).into_iter().map(row).collect();
-            assert_eq!(solved.rules, fastdc.solve(listed[view], None)?.rules, "IncDC against FastDC");
-            let mut short: Vec<_> = solved.rules.iter().filter(|rule| rule.len() <= 3).cloned().collect();
+            assert_eq!(
+                solved.rules,
+                fastdc.solve(listed[view], None)?.rules,
+                "IncDC against FastDC"
+            );
+            let mut short: Vec<_> =
+                solved.rules.iter().filter(|rule| rule.len() <= 3).cloned().collect();
             let mut expected = brute_force(&table, solved, &rows, thresholds.tolerance);
             short.sort();
             expected.sort();
@@ -83,7 +111,11 @@ fn reported_rules_read_back_and_have_their_stated_measures() {
         assert_eq!(report.rules().len(), rules.len());
         for (rule, checked) in rules.iter().zip(report.rules()) {
             assert_eq!(&Rule { measures: None, ..rule.clone() }, checked.rule());
-            assert_eq!((rule.support(), rule.exceptions()), (Some(checked.support()), Some(checked.exceptions().len())), "{rule}");
+            assert_eq!(
+                (rule.support(), rule.exceptions()),
+                (Some(checked.support()), Some(checked.exceptions().len())),
+                "{rule}"
+            );
         }
     }
 }

@@ -11,7 +11,10 @@ use rayon::prelude::*;
 use rdfq_core::relation::{Comparison, RowSet};
 
 pub(super) fn propose(search: &Search<'_>, scope: &Scope) -> Vec<Candidate> {
-    scope.column_pairs().filter_map(|(first, second)| between(search, scope, first, second)).collect()
+    scope
+        .column_pairs()
+        .filter_map(|(first, second)| between(search, scope, first, second))
+        .collect()
 }
 
 fn between(search: &Search<'_>, scope: &Scope, first: usize, second: usize) -> Option<Candidate> {
@@ -23,18 +26,26 @@ fn between(search: &Search<'_>, scope: &Scope, first: usize, second: usize) -> O
     let rows = scope.rows_with(search, &[first, second])?;
     let sound = |left: usize, denied: Operator, right: usize, form| {
         let case = |[a, b]: [u32; 2]| {
-            let comparison = table.relation.compare(table.relation.cell(a, left), table.relation.cell(b, right));
+            let comparison =
+                table.relation.compare(table.relation.cell(a, left), table.relation.cell(b, right));
             // Among many values "neither above nor below" says nothing for an order or against it.
-            let is_known = comparison != Comparison::Unknown && !(denied.is_order() && comparison == Comparison::Different);
+            let is_known = comparison != Comparison::Unknown
+                && !(denied.is_order() && comparison == Comparison::Different);
             is_known.then_some(denied.holds_on(comparison))
         };
         let tally = sampler.screen(rows.iter().filter_map(|row| case([row; 2])))?;
-        let unscoped = |rows: &RowSet| sampler.baseline(rows.iter().filter_map(|row| case([row; 2])));
-        let is_sound = tally.is_rarer_than(sampler.baseline(sampler.pairs(&rows, &[]).filter_map(case)))
+        let unscoped =
+            |rows: &RowSet| sampler.baseline(rows.iter().filter_map(|row| case([row; 2])));
+        let is_sound = tally
+            .is_rarer_than(sampler.baseline(sampler.pairs(&rows, &[]).filter_map(case)))
             && scope.is_needed(search, &[first, second], tally, unscoped);
-        is_sound.then(|| Candidate { form, rule: BoundRule::new(vec![Test::within(left, denied, right)]) })
+        is_sound.then(|| Candidate {
+            form,
+            rule: BoundRule::new(vec![Test::within(left, denied, right)]),
+        })
     };
     let bound = |low, high| sound(low, Operator::Greater, high, Form::Bound { low, high });
-    sound(first, Operator::NotEqual, second, Form::Sameness(first, second))
-        .or_else(|| one.is_like(other).then(|| bound(first, second).or_else(|| bound(second, first)))?)
+    sound(first, Operator::NotEqual, second, Form::Sameness(first, second)).or_else(|| {
+        one.is_like(other).then(|| bound(first, second).or_else(|| bound(second, first)))?
+    })
 }

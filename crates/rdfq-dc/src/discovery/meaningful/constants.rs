@@ -32,20 +32,46 @@ pub(super) fn propose(search: &Search<'_>, scope: &Scope) -> Vec<Candidate> {
         return Vec::new();
     }
     let constants: Vec<_> = (0..search.table.columns.len()).map(constants).collect();
-    let pairs = scope.column_pairs().filter(|&(x, y)| !constants[x].is_empty() && !constants[y].is_empty() && search.may_go_on());
-    pairs.flat_map_iter(|(x, y)| between(search, scope, [x, y], &constants).unwrap_or_default()).collect()
+    let pairs = scope.column_pairs().filter(|&(x, y)| {
+        !constants[x].is_empty() && !constants[y].is_empty() && search.may_go_on()
+    });
+    pairs
+        .flat_map_iter(|(x, y)| between(search, scope, [x, y], &constants).unwrap_or_default())
+        .collect()
 }
 
-fn between(search: &Search<'_>, scope: &Scope, columns: [usize; 2], constants: &[Vec<Code>]) -> Option<Vec<Candidate>> {
+fn between(
+    search: &Search<'_>,
+    scope: &Scope,
+    columns: [usize; 2],
+    constants: &[Vec<Code>],
+) -> Option<Vec<Candidate>> {
     let rows = scope.rows_with(search, &columns)?;
     let mut together = FxHashMap::<[Option<Code>; 2], usize>::default();
     for row in rows.iter() {
-        let constant = |column: usize| search.table.relation.cell(row, column).single().filter(|value| constants[column].contains(value));
+        let constant = |column: usize| {
+            search
+                .table
+                .relation
+                .cell(row, column)
+                .single()
+                .filter(|value| constants[column].contains(value))
+        };
         *together.entry(columns.map(constant)).or_default() += 1;
     }
     let [firsts, seconds] = [0, 1].map(|side| {
-        let count = |value| together.iter().filter(|(values, _)| values[side] == Some(value)).map(|(_, count)| count).sum();
-        let categories = constants[columns[side]].iter().map(|&value| Category { column: columns[side], value, count: count(value) });
+        let count = |value| {
+            together
+                .iter()
+                .filter(|(values, _)| values[side] == Some(value))
+                .map(|(_, count)| count)
+                .sum()
+        };
+        let categories = constants[columns[side]].iter().map(|&value| Category {
+            column: columns[side],
+            value,
+            count: count(value),
+        });
         categories.filter(|category| category.count >= search.min_support).collect::<Vec<_>>()
     });
     let total = rows.len();
@@ -58,19 +84,36 @@ fn between(search: &Search<'_>, scope: &Scope, columns: [usize; 2], constants: &
         let (tally, overall) = (split(both, given.count), split(then.count, total));
         // The exceptions are held against those that chance would bring, not against all the rows.
         let by_chance = given.count as f64 * overall.broken as f64 / total as f64;
-        let tests = vec![Test::constant(given.column, Operator::Equal, given.value), Test::constant(then.column, denied, then.value)];
-        (tally.broken as f64 <= allowed * by_chance && tally.is_rarer_than(overall) && by_chance >= search.min_support as f64)
-            .then(|| Candidate { form: Form::Constants { given: given.column, then: then.column }, rule: BoundRule::new(tests) })
+        let tests = vec![
+            Test::constant(given.column, Operator::Equal, given.value),
+            Test::constant(then.column, denied, then.value),
+        ];
+        (tally.broken as f64 <= allowed * by_chance
+            && tally.is_rarer_than(overall)
+            && by_chance >= search.min_support as f64)
+            .then(|| Candidate {
+                form: Form::Constants { given: given.column, then: then.column },
+                rule: BoundRule::new(tests),
+            })
     };
     let combinations = firsts.iter().flat_map(|&x| seconds.iter().map(move |&y| (x, y)));
-    let combinations = combinations.map(|(x, y)| (x, y, together.get(&[Some(x.value), Some(y.value)]).copied().unwrap_or(0)));
-    let implications = combinations.clone().flat_map(|(x, y, both)| [sound(x, Operator::NotEqual, y, both), sound(y, Operator::NotEqual, x, both)]);
+    let combinations = combinations
+        .map(|(x, y)| (x, y, together.get(&[Some(x.value), Some(y.value)]).copied().unwrap_or(0)));
+    let implications = combinations.clone().flat_map(|(x, y, both)| {
+        [sound(x, Operator::NotEqual, y, both), sound(y, Operator::NotEqual, x, both)]
+    });
     let mut candidates: Vec<_> = implications.flatten().collect();
     let brings_something = |category: Category, candidates: &[Candidate]| {
-        candidates.iter().any(|candidate| candidate.rule.tests[0] == Test::constant(category.column, Operator::Equal, category.value))
+        candidates.iter().any(|candidate| {
+            candidate.rule.tests[0]
+                == Test::constant(category.column, Operator::Equal, category.value)
+        })
     };
-    let unexplained = combinations.filter(|&(x, y, _)| !brings_something(x, &candidates) && !brings_something(y, &candidates));
-    let exclusions: Vec<_> = unexplained.filter_map(|(x, y, both)| sound(x, Operator::Equal, y, both)).collect();
+    let unexplained = combinations.filter(|&(x, y, _)| {
+        !brings_something(x, &candidates) && !brings_something(y, &candidates)
+    });
+    let exclusions: Vec<_> =
+        unexplained.filter_map(|(x, y, both)| sound(x, Operator::Equal, y, both)).collect();
     candidates.extend(exclusions);
     Some(candidates)
 }

@@ -28,8 +28,14 @@ pub(super) fn propose(search: &Search<'_>, scope: &Scope) -> Vec<Candidate> {
         if size > 1 {
             let direct = |column: &usize| search.table.columns[*column].first_step.is_none();
             let extended = |given: &Vec<usize>| {
-                let later = singles.iter().filter(|column| given.iter().all(|earlier| direct(earlier) && earlier < *column) && direct(column));
-                later.map(|&column| [&given[..], &[column]].concat()).filter(|given| repeats(search, scope, given)).collect::<Vec<_>>()
+                let later = singles.iter().filter(|column| {
+                    given.iter().all(|earlier| direct(earlier) && earlier < *column)
+                        && direct(column)
+                });
+                later
+                    .map(|&column| [&given[..], &[column]].concat())
+                    .filter(|given| repeats(search, scope, given))
+                    .collect::<Vec<_>>()
             };
             level = level.par_iter().flat_map_iter(extended).collect();
         }
@@ -37,7 +43,13 @@ pub(super) fn propose(search: &Search<'_>, scope: &Scope) -> Vec<Candidate> {
             candidates.iter().any(|candidate: &Candidate| matches!(&candidate.form, Form::Dependency { given: fewer, then: same } if *same == then && fewer.iter().all(|column| given.contains(column))))
         };
         let found: Vec<_> = (level.par_iter().filter(|_| search.may_go_on()))
-            .flat_map_iter(|given| scope.columns.iter().filter(|&&then| !settled(given, then)).filter_map(|&then| sound(search, scope, given, then)))
+            .flat_map_iter(|given| {
+                scope
+                    .columns
+                    .iter()
+                    .filter(|&&then| !settled(given, then))
+                    .filter_map(|&then| sound(search, scope, given, then))
+            })
             .collect();
         candidates.extend(found);
     }
@@ -49,8 +61,14 @@ pub(super) fn determinants(search: &Search<'_>, scope: &Scope) -> Vec<usize> {
     let is_usable = |&column: &usize| {
         let facts = &search.table.columns[column];
         // A second step that merges no entities is the first step by another name.
-        let adds_something = facts.first_step.is_none_or(|first| !facts.is_ordered() && 2 * facts.values.len() <= search.table.columns[first].values.len());
-        4 * facts.many_valued <= facts.filled && facts.values.len() > 1 && adds_something && repeats(search, scope, &[column])
+        let adds_something = facts.first_step.is_none_or(|first| {
+            !facts.is_ordered()
+                && 2 * facts.values.len() <= search.table.columns[first].values.len()
+        });
+        4 * facts.many_valued <= facts.filled
+            && facts.values.len() > 1
+            && adds_something
+            && repeats(search, scope, &[column])
     };
     scope.columns.iter().copied().filter(is_usable).collect()
 }
@@ -71,17 +89,28 @@ fn sound(search: &Search<'_>, scope: &Scope, given: &[usize], then: usize) -> Op
     }
     let columns = [given, &[then]].concat();
     let rows = scope.rows_with(search, &columns)?;
-    let case = |[a, b]: [u32; 2]| match relation.compare(relation.cell(a, then), relation.cell(b, then)) {
-        Comparison::Unknown => None,
-        comparison => Some(comparison != Comparison::Equal),
+    let case =
+        |[a, b]: [u32; 2]| match relation.compare(relation.cell(a, then), relation.cell(b, then)) {
+            Comparison::Unknown => None,
+            comparison => Some(comparison != Comparison::Equal),
+        };
+    let baseline = |rows: &RowSet, given: &[usize]| {
+        sampler.baseline(sampler.pairs(rows, given).filter_map(case))
     };
-    let baseline = |rows: &RowSet, given: &[usize]| sampler.baseline(sampler.pairs(rows, given).filter_map(case));
     let tally = sampler.screen(sampler.pairs(&rows, given).filter_map(case))?;
-    let mut fewer = (0..(1u32 << given.len()) - 1).map(|mask| (0..given.len()).filter(|at| mask >> at & 1 == 1).map(|at| given[at]).collect::<Vec<_>>());
-    if !fewer.all(|fewer| tally.is_rarer_than(baseline(&rows, &fewer))) || !scope.is_needed(search, &columns, tally, |rows| baseline(rows, given)) {
+    let mut fewer = (0..(1u32 << given.len()) - 1).map(|mask| {
+        (0..given.len()).filter(|at| mask >> at & 1 == 1).map(|at| given[at]).collect::<Vec<_>>()
+    });
+    if !fewer.all(|fewer| tally.is_rarer_than(baseline(&rows, &fewer)))
+        || !scope.is_needed(search, &columns, tally, |rows| baseline(rows, given))
+    {
         return None;
     }
-    let mut tests: Vec<_> = given.iter().map(|&column| Test::across(column, Operator::Equal, column)).collect();
+    let mut tests: Vec<_> =
+        given.iter().map(|&column| Test::across(column, Operator::Equal, column)).collect();
     tests.push(Test::across(then, Operator::NotEqual, then));
-    Some(Candidate { form: Form::Dependency { given: given.to_vec(), then }, rule: BoundRule::new(tests) })
+    Some(Candidate {
+        form: Form::Dependency { given: given.to_vec(), then },
+        rule: BoundRule::new(tests),
+    })
 }

@@ -30,17 +30,21 @@ impl<'a> Premises<'a> {
         let rows_of = |rule: &BoundRule| {
             let mut rows = rule.rows_for(Entity::A, &table.relation);
             if let Some(class) = class_test(table, rule) {
-                let members = rows.iter().filter(|&row| class.holds_on_rows(&table.relation, [row; 2]));
+                let members =
+                    rows.iter().filter(|&row| class.holds_on_rows(&table.relation, [row; 2]));
                 rows = rdfq_core::relation::RowSet::of(table.relation.entities().len(), members);
             }
             rows
         };
         let rows = rows_of(rule);
         let enough = (NEARLY_ALL * rows.len() as f64) as usize;
-        let is_filled: Vec<_> = (0..table.columns.len()).map(|column| table.rows(column).count_shared(&rows) >= enough).collect();
+        let is_filled: Vec<_> = (0..table.columns.len())
+            .map(|column| table.rows(column).count_shared(&rows) >= enough)
+            .collect();
         let applies = |other: &&Verified| {
             let other = &other.found.rule;
-            other.tests.iter().flat_map(|test| test.cells()).all(|(_, column)| is_filled[column]) && rows_of(other).count_shared(&rows) >= enough
+            other.tests.iter().flat_map(|test| test.cells()).all(|(_, column)| is_filled[column])
+                && rows_of(other).count_shared(&rows) >= enough
         };
         Self(better.iter().filter(applies).collect())
     }
@@ -56,13 +60,15 @@ impl<'a> Premises<'a> {
         match candidate.form {
             Form::Dependency { ref given, then } => self.determined_by(given).contains(&then),
             Form::Constants { given, then } => {
-                self.determined_by(&[given]).contains(&then) || self.determined_by(&[then]).contains(&given)
+                self.determined_by(&[given]).contains(&then)
+                    || self.determined_by(&[then]).contains(&given)
             }
             Form::Sameness(first, second) => self.reached_from(first, false).contains(&second),
             Form::Bound { low, high } => self.reached_from(low, true).contains(&high),
             Form::Order { given, along, then } => {
                 let shared = self.determined_by(given.as_slice());
-                let (alongs, thens) = (self.reached_from(along, false), self.reached_from(then, false));
+                let (alongs, thens) =
+                    (self.reached_from(along, false), self.reached_from(then, false));
                 alongs.contains(&then)
                     || self.forms().any(|form| {
                         matches!(form, Form::Order { given, along, then }
@@ -77,7 +83,9 @@ impl<'a> Premises<'a> {
     /// The columns on which two entities agree if they agree on `given`.
     fn determined_by(&self, given: &[usize]) -> Vec<usize> {
         self.closure(given, |form, known| match *form {
-            Form::Dependency { ref given, then } => given.iter().all(|column| known.contains(column)).then_some(then),
+            Form::Dependency { ref given, then } => {
+                given.iter().all(|column| known.contains(column)).then_some(then)
+            }
             _ => same_as(form, known),
         })
     }
@@ -90,9 +98,15 @@ impl<'a> Premises<'a> {
         })
     }
 
-    fn closure(&self, start: &[usize], step: impl Fn(&Form, &[usize]) -> Option<usize>) -> Vec<usize> {
+    fn closure(
+        &self,
+        start: &[usize],
+        step: impl Fn(&Form, &[usize]) -> Option<usize>,
+    ) -> Vec<usize> {
         let mut known = start.to_vec();
-        while let Some(next) = self.forms().filter_map(|form| step(form, &known)).find(|next| !known.contains(next)) {
+        while let Some(next) =
+            self.forms().filter_map(|form| step(form, &known)).find(|next| !known.contains(next))
+        {
             known.push(next);
         }
         known
@@ -105,5 +119,7 @@ fn same_as(form: &Form, known: &[usize]) -> Option<usize> {
 }
 
 fn class_test(table: &Table<'_>, rule: &BoundRule) -> Option<Test> {
-    rule.tests.first().copied().filter(|test| table.columns[test.column].is_class() && matches!(test.right, Source::Constant(_)))
+    rule.tests.first().copied().filter(|test| {
+        table.columns[test.column].is_class() && matches!(test.right, Source::Constant(_))
+    })
 }

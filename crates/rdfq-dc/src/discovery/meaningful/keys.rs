@@ -20,8 +20,15 @@ pub(super) fn propose(search: &Search<'_>, scope: &Scope) -> Vec<Candidate> {
         let middle = search.table.relation.scale().term(facts.values[facts.values.len() / 2].0);
         facts.filled >= LEAST_ENTITIES && search.table.graph.store().kind(middle) != TermKind::Blank
     };
-    let keys = scope.columns.iter().filter(|&&column| scope.is_general() && is_key(search, column) && is_telling(column));
-    keys.map(|&column| Candidate { form: Form::Key, rule: BoundRule::new(vec![Test::across(column, Operator::Equal, column)]) }).collect()
+    let keys = scope
+        .columns
+        .iter()
+        .filter(|&&column| scope.is_general() && is_key(search, column) && is_telling(column));
+    keys.map(|&column| Candidate {
+        form: Form::Key,
+        rule: BoundRule::new(vec![Test::across(column, Operator::Equal, column)]),
+    })
+    .collect()
 }
 
 pub(super) fn is_key(search: &Search<'_>, column: usize) -> bool {

@@ -89,18 +89,34 @@ struct Search<'a> {
     stop: OnceLock<Stop>,
 }
 
-pub(super) fn search(table: &Table<'_>, relaxed: Option<&Views>, options: &Discovery, thresholds: Thresholds) -> Harvest {
+pub(super) fn search(
+    table: &Table<'_>,
+    relaxed: Option<&Views>,
+    options: &Discovery,
+    thresholds: Thresholds,
+) -> Harvest {
     let Thresholds { min_support, tolerance, .. } = thresholds;
     let sampler = Sampler::new(table, tolerance);
-    let search = Search { table, sampler, min_support, tolerance, control: &options.control, stop: OnceLock::new() };
-    let general = relaxed.map_or_else(|| vec![Scope::everything(&search)], |views| Scope::of_views(&search, views));
-    let mut rules: Vec<_> = general.iter().flat_map(|scope| search.rules_in(scope, options)).collect();
+    let search = Search {
+        table,
+        sampler,
+        min_support,
+        tolerance,
+        control: &options.control,
+        stop: OnceLock::new(),
+    };
+    let general = relaxed
+        .map_or_else(|| vec![Scope::everything(&search)], |views| Scope::of_views(&search, views));
+    let mut rules: Vec<_> =
+        general.iter().flat_map(|scope| search.rules_in(scope, options)).collect();
 
-    let special = if relaxed.is_some() { Vec::new() } else { Scope::special_ones(&search, options) };
+    let special =
+        if relaxed.is_some() { Vec::new() } else { Scope::special_ones(&search, options) };
     rules.par_extend(special.par_iter().flat_map_iter(|scope| search.rules_in(scope, options)));
 
     rules.sort_by(|x, y| y.found.measures.score.total_cmp(&x.found.measures.score));
-    let stop = search.stop.into_inner().or_else(|| Some(Stop::Budget(relaxed?.incomplete()?.to_string())));
+    let stop =
+        search.stop.into_inner().or_else(|| Some(Stop::Budget(relaxed?.incomplete()?.to_string())));
     (implication::without_implied(table, rules), stop)
 }
 
@@ -121,7 +137,11 @@ impl Search<'_> {
                 if scope.is_general() {
                     self.control.report(stage, done, Some(proposers.len() as u64));
                 }
-                rules.par_extend(propose(self, scope).into_par_iter().filter_map(|candidate| self.verify(candidate, scope)));
+                rules.par_extend(
+                    propose(self, scope)
+                        .into_par_iter()
+                        .filter_map(|candidate| self.verify(candidate, scope)),
+                );
             }
         }
         rules
@@ -133,17 +153,26 @@ impl Search<'_> {
 
     fn verify(&self, Candidate { form, rule }: Candidate, scope: &Scope) -> Option<Verified> {
         let rule = scope.narrow(rule);
-        let outcome = evaluate(&self.table.relation, &rule, self.control).map_err(|stop| self.stop.get_or_init(|| stop)).ok()?;
+        let outcome = evaluate(&self.table.relation, &rule, self.control)
+            .map_err(|stop| self.stop.get_or_init(|| stop))
+            .ok()?;
         let (support, exceptions) = (outcome.support, outcome.exceptions.len());
         let exception_share = exceptions as f64 / support as f64;
-        if support < self.min_support || exception_share > self.tolerance * form.share_of_tolerance() {
+        if support < self.min_support
+            || exception_share > self.tolerance * form.share_of_tolerance()
+        {
             return None;
         }
         let columns = rule.tests.iter().flat_map(|test| test.cells());
-        let has_long_path = columns.into_iter().any(|(_, column)| self.table.columns[column].first_step.is_some());
+        let has_long_path =
+            columns.into_iter().any(|(_, column)| self.table.columns[column].first_step.is_some());
         let complications = i32::from(has_long_path) + i32::from(!scope.is_general());
-        let reach = (support as f64).ln_1p() / (self.table.relation.entities().len() as f64).ln_1p();
+        let reach =
+            (support as f64).ln_1p() / (self.table.relation.entities().len() as f64).ln_1p();
         let score = form.weight() * 0.8f64.powi(complications) * reach * (1.0 - exception_share);
-        Some(Verified { form, found: Found { rule, query: None, measures: Measures { support, exceptions, score } } })
+        Some(Verified {
+            form,
+            found: Found { rule, query: None, measures: Measures { support, exceptions, score } },
+        })
     }
 }

@@ -18,18 +18,35 @@ pub(super) fn propose(search: &Search<'_>, scope: &Scope) -> Vec<Candidate> {
             && source.values.len() > 1
             && source.shared_values(key) as f64 >= LEAST_INCLUSION * source.values.len() as f64
     };
-    (scope.column_pairs().filter(|_| scope.is_general()).flat_map_iter(|(x, y)| [(x, y), (y, x)]).filter(refers))
-        .flat_map_iter(|(from, to)| scope.columns.iter().filter_map(move |&column| sound(search, scope, [from, to], column)))
-        .collect()
+    (scope
+        .column_pairs()
+        .filter(|_| scope.is_general())
+        .flat_map_iter(|(x, y)| [(x, y), (y, x)])
+        .filter(refers))
+    .flat_map_iter(|(from, to)| {
+        scope.columns.iter().filter_map(move |&column| sound(search, scope, [from, to], column))
+    })
+    .collect()
 }
 
-fn sound(search: &Search<'_>, scope: &Scope, [from, to]: [usize; 2], column: usize) -> Option<Candidate> {
-    let (relation, sampler, facts) = (&search.table.relation, &search.sampler, &search.table.columns[column]);
+fn sound(
+    search: &Search<'_>,
+    scope: &Scope,
+    [from, to]: [usize; 2],
+    column: usize,
+) -> Option<Candidate> {
+    let (relation, sampler, facts) =
+        (&search.table.relation, &search.sampler, &search.table.columns[column]);
     if facts.first_step.is_some() || column == to {
         return None;
     }
     let sources: RowSet = scope.rows_with(search, &[from, column])?;
-    let target = |row| sampler.cluster(to, relation.cell(row, from).to_bits(), 0).next().filter(|&target| target != row);
+    let target = |row| {
+        sampler
+            .cluster(to, relation.cell(row, from).to_bits(), 0)
+            .next()
+            .filter(|&target| target != row)
+    };
     let links = || sources.iter().filter_map(|row| Some([row, target(row)?]));
     let orders = [Operator::Greater, Operator::Less].into_iter().filter(|_| facts.is_quantity());
     std::iter::once(Operator::NotEqual).chain(orders).find_map(|denied| {
@@ -38,8 +55,13 @@ fn sound(search: &Search<'_>, scope: &Scope, [from, to]: [usize; 2], column: usi
             (comparison != Comparison::Unknown).then_some(denied.holds_on(comparison))
         };
         let tally = sampler.screen(links().filter_map(case))?;
-        let mismatched = links().zip(links().skip(1)).map(|([source, _], [_, other_target])| [source, other_target]);
-        let tests = vec![Test::across(from, Operator::Equal, to), Test::across(column, denied, column)];
-        tally.is_rarer_than(sampler.baseline(mismatched.filter_map(case))).then(|| Candidate { form: Form::Reference, rule: BoundRule::new(tests) })
+        let mismatched = links()
+            .zip(links().skip(1))
+            .map(|([source, _], [_, other_target])| [source, other_target]);
+        let tests =
+            vec![Test::across(from, Operator::Equal, to), Test::across(column, denied, column)];
+        tally
+            .is_rarer_than(sampler.baseline(mismatched.filter_map(case)))
+            .then(|| Candidate { form: Form::Reference, rule: BoundRule::new(tests) })
     })
 }

@@ -30,9 +30,14 @@ impl<'a> Sampler<'a> {
         let (clusters, cluster_sizes) = (relation.columns().par_iter())
             .map(|column| {
                 let entries = column.rows().iter().zip(column.cells());
-                let mut entries: Vec<_> = entries.map(|(row, cell)| u64::from(cell.to_bits()) << 32 | u64::from(row)).collect();
+                let mut entries: Vec<_> = entries
+                    .map(|(row, cell)| u64::from(cell.to_bits()) << 32 | u64::from(row))
+                    .collect();
                 entries.sort_unstable();
-                let squares: usize = entries.chunk_by(|x, y| x >> 32 == y >> 32).map(|cluster| cluster.len().pow(2)).sum();
+                let squares: usize = entries
+                    .chunk_by(|x, y| x >> 32 == y >> 32)
+                    .map(|cluster| cluster.len().pow(2))
+                    .sum();
                 let size = squares.div_ceil(entries.len().max(1));
                 (entries, size)
             })
@@ -43,23 +48,45 @@ impl<'a> Sampler<'a> {
     /// The rows from `start` on whose cell in `column` has these bits.
     pub fn cluster(&self, column: usize, cell: u32, start: u32) -> impl Iterator<Item = u32> + '_ {
         let entries = &self.clusters[column];
-        let first = entries.partition_point(|&entry| entry < u64::from(cell) << 32 | u64::from(start));
-        entries[first..].iter().take_while(move |&&entry| (entry >> 32) as u32 == cell).map(|&entry| entry as u32)
+        let first =
+            entries.partition_point(|&entry| entry < u64::from(cell) << 32 | u64::from(start));
+        entries[first..]
+            .iter()
+            .take_while(move |&&entry| (entry >> 32) as u32 == cell)
+            .map(|&entry| entry as u32)
     }
 
     /// Each of the first `rows` with the next of them that agrees on `given`, if one is near.
-    pub fn partners<'s>(&'s self, rows: &'s RowSet, given: &'s [usize]) -> impl Iterator<Item = Option<[u32; 2]>> + 's {
+    pub fn partners<'s>(
+        &'s self,
+        rows: &'s RowSet,
+        given: &'s [usize],
+    ) -> impl Iterator<Item = Option<[u32; 2]>> + 's {
         let finest = given.iter().copied().min_by_key(|&column| self.cluster_sizes[column]);
         let mut successors = rows.iter().skip(1);
         rows.iter().take(MOST_ROWS).map(move |row| {
             let Some(finest) = finest else { return Some([row, successors.next()?]) };
-            let agrees = |other, column| column == finest || self.relation.cell(row, column) == self.relation.cell(other, column);
-            let mut near = self.cluster(finest, self.relation.cell(row, finest).to_bits(), row + 1).take(FARTHEST_PARTNER);
-            Some([row, near.find(|&other| rows.contains(other) && given.iter().all(|&column| agrees(other, column)))?])
+            let agrees = |other, column| {
+                column == finest
+                    || self.relation.cell(row, column) == self.relation.cell(other, column)
+            };
+            let mut near = self
+                .cluster(finest, self.relation.cell(row, finest).to_bits(), row + 1)
+                .take(FARTHEST_PARTNER);
+            Some([
+                row,
+                near.find(|&other| {
+                    rows.contains(other) && given.iter().all(|&column| agrees(other, column))
+                })?,
+            ])
         })
     }
 
-    pub fn pairs<'s>(&'s self, rows: &'s RowSet, given: &'s [usize]) -> impl Iterator<Item = [u32; 2]> + 's {
+    pub fn pairs<'s>(
+        &'s self,
+        rows: &'s RowSet,
+        given: &'s [usize],
+    ) -> impl Iterator<Item = [u32; 2]> + 's {
         self.partners(rows, given).flatten()
     }
 
@@ -70,7 +97,8 @@ impl<'a> Sampler<'a> {
         cases.take(SAMPLE_SIZE).try_fold(Tally::default(), |tally, is_broken| {
             let tally = tally + is_broken;
             let expected = tolerable_rate * tally.total() as f64;
-            (!is_broken || tally.broken as f64 <= expected + 3.0 * expected.sqrt() + 2.0).then_some(tally)
+            (!is_broken || tally.broken as f64 <= expected + 3.0 * expected.sqrt() + 2.0)
+                .then_some(tally)
         })
     }
 

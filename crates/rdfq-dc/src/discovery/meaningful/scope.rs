@@ -27,13 +27,25 @@ enum Condition {
 }
 
 impl Scope {
-    fn new(search: &Search<'_>, condition: Condition, rows: RowSet, columns: impl Iterator<Item = usize>) -> Self {
-        let columns = columns.filter(|&column| search.table.rows(column).count_shared(&rows) >= search.min_support).collect();
+    fn new(
+        search: &Search<'_>,
+        condition: Condition,
+        rows: RowSet,
+        columns: impl Iterator<Item = usize>,
+    ) -> Self {
+        let columns = columns
+            .filter(|&column| search.table.rows(column).count_shared(&rows) >= search.min_support)
+            .collect();
         Self { condition, rows, columns }
     }
 
     pub fn everything(search: &Search<'_>) -> Self {
-        Self::new(search, Condition::None, search.table.relation.rows_with([]), 0..search.table.columns.len())
+        Self::new(
+            search,
+            Condition::None,
+            search.table.relation.rows_with([]),
+            0..search.table.columns.len(),
+        )
     }
 
     /// Candidates come from a relaxed view's cells, but are verified on, and stated of, all entities.
@@ -41,9 +53,15 @@ impl Scope {
         let (table, entities) = (search.table, search.table.relation.entities());
         let scope = |view: &rdfq_views::View| {
             let subjects = view.subject_ids(table.graph);
-            let rows = (0..).zip(entities).filter(|(_, entity)| subjects.binary_search(entity).is_ok());
+            let rows =
+                (0..).zip(entities).filter(|(_, entity)| subjects.binary_search(entity).is_ok());
             let columns = view.properties().iter().filter_map(|property| table.column_of(property));
-            Self::new(search, Condition::None, RowSet::of(entities.len(), rows.map(|(row, _)| row)), columns)
+            Self::new(
+                search,
+                Condition::None,
+                RowSet::of(entities.len(), rows.map(|(row, _)| row)),
+                columns,
+            )
         };
         views.iter().map(scope).collect()
     }
@@ -54,7 +72,11 @@ impl Scope {
         let (mut classes, mut properties) = (Vec::new(), Vec::new());
         for (column, facts) in table.columns.iter().enumerate() {
             if facts.is_class() && options.allows(PredicateKind::Constant) {
-                classes.extend(facts.constants(search.min_support).map(|(class, count)| (count, Condition::Class { column, class })));
+                classes.extend(
+                    facts
+                        .constants(search.min_support)
+                        .map(|(class, count)| (count, Condition::Class { column, class })),
+                );
             } else if facts.first_step.is_none() {
                 properties.push((facts.filled, Condition::Has(column)));
             }
@@ -68,15 +90,27 @@ impl Scope {
             let rows = match condition {
                 Condition::Class { column, class } => {
                     let members = table.rows(column).iter().zip(relation.columns()[column].cells());
-                    RowSet::of(row_count, members.filter(|(_, cell)| relation.values(cell).contains(&class)).map(|(row, _)| row))
+                    RowSet::of(
+                        row_count,
+                        members
+                            .filter(|(_, cell)| relation.values(cell).contains(&class))
+                            .map(|(row, _)| row),
+                    )
                 }
                 Condition::Has(column) => table.rows(column).clone(),
                 Condition::None => relation.rows_with([]),
             };
-            let direct = (0..table.columns.len()).filter(|&column| table.columns[column].first_step.is_none() && !table.columns[column].is_class());
+            let direct = (0..table.columns.len()).filter(|&column| {
+                table.columns[column].first_step.is_none() && !table.columns[column].is_class()
+            });
             Self::new(search, condition, rows, direct)
         };
-        largest(classes).chain(largest(properties)).collect::<Vec<_>>().into_par_iter().map(scope).collect()
+        largest(classes)
+            .chain(largest(properties))
+            .collect::<Vec<_>>()
+            .into_par_iter()
+            .map(scope)
+            .collect()
     }
 
     pub fn is_general(&self) -> bool {
@@ -87,7 +121,9 @@ impl Scope {
     /// of a link's sources, what holds among its targets are ruled out here too.
     pub fn rows_with(&self, search: &Search<'_>, columns: &[usize]) -> Option<RowSet> {
         let first_step = |column: usize| search.table.columns[column].first_step.unwrap_or(column);
-        let repeats_a_step = |(at, &column): (usize, &usize)| columns[..at].iter().any(|&earlier| first_step(earlier) == first_step(column));
+        let repeats_a_step = |(at, &column): (usize, &usize)| {
+            columns[..at].iter().any(|&earlier| first_step(earlier) == first_step(column))
+        };
         if columns.iter().enumerate().any(repeats_a_step) {
             return None;
         }
@@ -97,8 +133,15 @@ impl Scope {
     }
 
     /// Whether the scope's condition is needed: `tally` must be rarer than the same `cases` without it.
-    pub fn is_needed(&self, search: &Search<'_>, columns: &[usize], tally: Tally, cases: impl Fn(&RowSet) -> Tally) -> bool {
-        self.is_general() || tally.is_rarer_than(cases(&search.table.relation.rows_with(columns.iter().copied())))
+    pub fn is_needed(
+        &self,
+        search: &Search<'_>,
+        columns: &[usize],
+        tally: Tally,
+        cases: impl Fn(&RowSet) -> Tally,
+    ) -> bool {
+        self.is_general()
+            || tally.is_rarer_than(cases(&search.table.relation.rows_with(columns.iter().copied())))
     }
 
     /// Adds the scope's condition to a rule.
@@ -117,6 +160,8 @@ impl Scope {
 
     /// Each two different columns, the lower first.
     pub fn column_pairs(&self) -> impl ParallelIterator<Item = (usize, usize)> + '_ {
-        self.columns.par_iter().enumerate().flat_map_iter(|(at, &first)| self.columns[at + 1..].iter().map(move |&second| (first, second)))
+        self.columns.par_iter().enumerate().flat_map_iter(|(at, &first)| {
+            self.columns[at + 1..].iter().map(move |&second| (first, second))
+        })
     }
 }

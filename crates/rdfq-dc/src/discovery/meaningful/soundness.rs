@@ -24,7 +24,10 @@ impl Tally {
 
     pub fn is_rarer_than(self, baseline: Self) -> bool {
         let mean = self.log_odds() - baseline.log_odds();
-        let variance: f64 = [self.broken, self.kept, baseline.broken, baseline.kept].map(trigamma_of_next).iter().sum();
+        let variance: f64 = [self.broken, self.kept, baseline.broken, baseline.kept]
+            .map(trigamma_of_next)
+            .iter()
+            .sum();
         mean + DEVIATIONS * variance.sqrt() <= 0.0 && mean <= LEAST_EFFECT.ln()
     }
 
@@ -37,7 +40,10 @@ impl Add<bool> for Tally {
     type Output = Self;
 
     fn add(self, is_broken: bool) -> Self {
-        Self { broken: self.broken + usize::from(is_broken), kept: self.kept + usize::from(!is_broken) }
+        Self {
+            broken: self.broken + usize::from(is_broken),
+            kept: self.kept + usize::from(!is_broken),
+        }
     }
 }
 
