@@ -163,6 +163,7 @@ struct Endpoint<'a> {
 }
 
 impl<'a> Endpoint<'a> {
+    #[allow(deprecated, reason = "ring lacks post-quantum key exchange, but builds far faster")]
     fn new(address: &'a str) -> Self {
         let tls = TlsConfig::builder()
             .root_certs(RootCerts::PlatformVerifier)

@@ -33,6 +33,7 @@ impl Keys {
         self.ends.len()
     }
 
+    #[inline]
     pub fn get(&self, index: usize) -> &str {
         let start = if index == 0 { 0 } else { self.ends[index - 1] };
         &self.text[start..self.ends[index]]
@@ -68,6 +69,7 @@ pub struct Interner {
 
 impl Interner {
     /// The term's number, and whether this is the first time that it is seen.
+    #[inline]
     pub fn intern(&mut self, term: TermRef<'_>) -> (u32, bool) {
         // The table takes its slot from the low bits and its tag from the high ones.
         let widen = |hash: u32| u64::from(hash) << 32 | u64::from(hash);
@@ -92,6 +94,7 @@ impl Interner {
         self.len() == 0
     }
 
+    #[inline]
     pub fn term(&self, number: u32) -> TermRef<'_> {
         TermRef::from_key(self.keys.get(number as usize))
     }

@@ -111,7 +111,8 @@ impl Graph {
         provenance: Provenance,
         findings: impl FnOnce(&Store) -> Vec<Finding>,
     ) -> Self {
-        let mut store = assembly::assemble(parts, provenance);
+        // Entering the pool once spares a small graph a hand-over for each parallel step.
+        let mut store = rayon::scope(|_| assembly::assemble(parts, provenance));
         let findings = findings(&store);
         store.provenance_mut().findings.extend(findings);
         Self(Arc::new(store))

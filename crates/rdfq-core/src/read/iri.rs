@@ -95,7 +95,7 @@ mod tests {
         for _ in 0..50_000 {
             let mut iri = String::from(["http://", "https://a.b/", "http://a"][rng.usize(..3)]);
             for _ in 0..rng.usize(..6) {
-                let likely = rng.choice("%#/:a1".chars()).unwrap();
+                let likely = rng.choice(Vec::from_iter("%#/:a1".chars())).unwrap();
                 iri.push(if rng.bool() { likely } else { rng.char('\0'..='\u{90}') });
             }
             if is_plainly_valid(&iri) {

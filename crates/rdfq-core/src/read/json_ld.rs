@@ -11,12 +11,24 @@ use oxjsonld::{JsonLdErrorCode, JsonLdParser, JsonLdRemoteDocument};
 use std::io::Read;
 use std::panic::AssertUnwindSafe;
 
+/// The parser recurses with frames so large that a usual stack may not hold the deepest nesting.
+const STACK_SIZE: usize = MAX_DEPTH * (256 << 10);
+
 pub(super) fn read(source: &Source<'_>, bytes: impl Read) -> Result<Harvest, Error> {
     let text = Chunk::whole(source.name, bytes, source.options.encoding())?;
     // The context can come last, so nothing before a fault in the JSON itself can be saved.
     let checked = text.check_utf_8(0..text.text.len()).and_then(|()| check_json(&text.text));
     checked.map_err(|fault| text.error(source.name, &fault))?;
 
+    std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new().stack_size(STACK_SIZE);
+        let thread = thread.spawn_scoped(scope, move || parse(source, &text));
+        let thread = thread.map_err(|cause| Error::io(source.name, cause))?;
+        thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })
+}
+
+fn parse(source: &Source<'_>, text: &Chunk) -> Result<Harvest, Error> {
     let loader = AssertUnwindSafe(source.options.context_loader.clone());
     let parser = JsonLdParser::new().lenient().with_base_iri(source.base.as_str());
     let mut parser = parser
@@ -28,7 +40,7 @@ pub(super) fn read(source: &Source<'_>, bytes: impl Read) -> Result<Harvest, Err
             }
             None => Err("nothing is fetched; give a copy of it with --context IRI=FILE".into()),
         });
-    let mut document = Document::new(source, &text);
+    let mut document = Document::new(source, text);
     let mut has_prefixes = false;
     while let Some(quad) = parser.next() {
         match quad {

@@ -10,9 +10,10 @@ use std::sync::Arc;
 pub(super) const MAX_DEPTH: usize = 256;
 
 type BoxedError = Box<dyn std::error::Error + Send + Sync>;
+type LoadContext = dyn Fn(&str) -> Result<Vec<u8>, BoxedError> + Send + Sync;
 
 #[derive(Clone)]
-pub(super) struct ContextLoader(pub Arc<dyn Fn(&str) -> Result<Vec<u8>, BoxedError> + Send + Sync>);
+pub(super) struct ContextLoader(pub Arc<LoadContext>);
 
 impl fmt::Debug for ContextLoader {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -8,6 +8,9 @@ use crate::read::problems::excerpt;
 use crate::term::TermRef;
 use rustc_hash::FxHashMap;
 
+/// A line's number, and its cells.
+type Row<T> = (u64, Vec<T>);
+
 pub struct Sheet<'a> {
     options: &'a Options,
     pub(super) table: RawTable,
@@ -37,7 +40,7 @@ impl<'a> Sheet<'a> {
     }
 
     /// The position of the header among the first rows that are not empty, each with its line.
-    pub fn find_header<T: AsRef<str>>(&mut self, rows: &[(u64, Vec<T>)]) -> Result<usize, Error> {
+    pub fn find_header<T: AsRef<str>>(&mut self, rows: &[Row<T>]) -> Result<usize, Error> {
         if let Some(line) = self.options.header_line {
             return rows.iter().position(|row| row.0 == line).ok_or_else(|| {
                 Error::invalid_input(&self.table.source, format!("line {line} holds no header"))
@@ -152,14 +155,13 @@ impl<'a> Sheet<'a> {
 }
 
 /// A title fills few of the table's columns, is a comment, or is set apart and narrower.
-fn header_position<T: AsRef<str>>(rows: &[(u64, Vec<T>)]) -> usize {
+fn header_position<T: AsRef<str>>(rows: &[Row<T>]) -> usize {
     const MOST_TITLE_ROWS: usize = 20;
-    let filled =
-        |row: &(u64, Vec<T>)| row.1.iter().filter(|c| !c.as_ref().trim().is_empty()).count();
+    let filled = |row: &Row<T>| row.1.iter().filter(|c| !c.as_ref().trim().is_empty()).count();
     let mut counts: Vec<_> = rows.iter().map(filled).collect();
     counts.sort_unstable();
     let usual = counts.get(counts.len() * 3 / 4).copied().unwrap_or(0);
-    let is_title = |(row, next): (&(u64, Vec<T>), &(u64, Vec<T>))| {
+    let is_title = |(row, next): (&Row<T>, &Row<T>)| {
         let is_comment = row.1[0].as_ref().starts_with('#') && row.1.len() != next.1.len();
         let has_row_names = row.1[0].as_ref().trim().is_empty() && filled(row) + 1 == usual;
         let is_apart = next.0 > row.0 + 1 && filled(row) < filled(next);
