@@ -207,6 +207,10 @@ impl Reader<'_> {
         };
         let constraint = match name {
             "targetNode" => return target(Target::Node(value)),
+            // Published shapes put paths here. They select nothing, which gets a warning.
+            "targetSubjectsOf" | "targetObjectsOf" if value.kind() == TermKind::Blank => {
+                return Ok(());
+            }
             "targetClass" => return target(Target::Class(iri()?)),
             "targetSubjectsOf" => return target(Target::SubjectsOf(iri()?)),
             "targetObjectsOf" => return target(Target::ObjectsOf(iri()?)),

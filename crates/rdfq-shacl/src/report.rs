@@ -203,6 +203,7 @@ fn explain(
         ids => format!("{subject} has {} ({})", count(ids.len(), "value", "values"), listed(ids)),
     };
     Ok(match constraint {
+        C::MinCount(1) => counted(),
         C::MinCount(least) => format!("{}, but needs at least {least}", counted()),
         C::MaxCount(most) => format!("{}, but may have at most {most}", counted()),
         C::Closed(_) => format!("{subject} is not allowed: the shape is closed"),

@@ -3,7 +3,7 @@
 use crate::model::{Constraint, SH, Shape, sh};
 use petgraph::graph::DiGraph;
 use rdfq_core::internal::{Names, count};
-use rdfq_core::{Error, Graph, Term};
+use rdfq_core::{Error, Graph, TermKind};
 use std::io::{self, Write};
 use std::sync::Arc;
 
@@ -146,10 +146,19 @@ fn unchecked(graph: &Graph) -> Vec<String> {
     if !unknown.is_empty() {
         warnings.push(format!("not supported, and so ignored: sh:{}", unknown.join(", sh:")));
     }
+    for name in ["targetSubjectsOf", "targetObjectsOf"] {
+        let targets = store.property_named(sh(name).text()).into_iter();
+        let properties = targets.flat_map(|index| index.by_subject().values());
+        let blank = properties.filter(|&&id| store.kind(id) == TermKind::Blank).count();
+        if blank > 0 {
+            let values = count(blank, "blank node", "blank nodes");
+            warnings.push(format!("sh:{name} takes a property, not a path: {values} ignored"));
+        }
+    }
     let imports = store.property_named(crate::sparql::IMPORTS).into_iter();
     for (import, _) in imports.flat_map(|index| index.by_object().groups()) {
         if store.properties_of(import).is_empty() {
-            let import: Term = store.term(import).to_term();
+            let import = store.term(import);
             warnings.push(format!("{import} is not imported: give it as an input if it is needed"));
         }
     }

@@ -4,7 +4,7 @@ use crate::evaluate::Evaluator;
 use crate::model::Target;
 use crate::plan::{Plan, sorted};
 use crate::report::Narrator;
-use crate::words::Words;
+use crate::words::{Words, abridged};
 use crate::{Report, Shapes, ValidationResult};
 use rayon::prelude::*;
 use rdfq_core::internal::{Stop, TermId, local_name};
@@ -198,8 +198,7 @@ fn idle_shapes(report: &Report) -> Vec<String> {
     let (words, store) = (&report.words, report.words.graph.store());
     let idle = report.checked.iter().filter(|&&(_, nodes)| nodes == 0);
     let idle: Vec<_> = idle.map(|&(shape, _)| &words.shapes.shapes[shape]).collect();
-    let ids: Vec<_> = idle.iter().map(|shape| shape.id.clone()).collect();
-    let listed = words.listed(&ids, ids.len(), "and");
+    let listed = abridged(idle.iter().map(|shape| words.exact(&shape.id)), idle.len(), "and");
     match (idle.len(), report.checked.len()) {
         (_, 0) => return vec!["nothing was checked: no shape has a target".into()],
         (0, _) => return Vec::new(),

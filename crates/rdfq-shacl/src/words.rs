@@ -28,6 +28,16 @@ pub(crate) fn names_with<'a>(offered: impl IntoIterator<Item = &'a (String, Stri
     Names::new(&Graph::assemble(Vec::new(), Provenance { prefixes, ..Provenance::default() }))
 }
 
+/// The first few of `total` items, and a count of the rest.
+pub(crate) fn abridged(
+    items: impl Iterator<Item = String>,
+    total: usize,
+    conjunction: &str,
+) -> String {
+    let rest = (total > MOST_LISTED).then(|| count(total - MOST_LISTED, "other", "others"));
+    list(items.take(MOST_LISTED).chain(rest), conjunction)
+}
+
 pub(crate) struct Words {
     pub graph: Graph,
     pub shapes: Shapes,
@@ -69,9 +79,7 @@ impl Words {
     }
 
     pub fn listed(&self, terms: &[Term], total: usize, conjunction: &str) -> String {
-        let shown = terms.iter().take(MOST_LISTED).map(|term| self.label(term));
-        let rest = (total > MOST_LISTED).then(|| count(total - MOST_LISTED, "other", "others"));
-        list(shown.chain(rest), conjunction)
+        abridged(terms.iter().map(|term| self.label(term)), total, conjunction)
     }
 
     /// A sentence for one constraint of `shape`, which is `root` or one of its property shapes.
@@ -114,7 +122,16 @@ impl Words {
         match constraint {
             C::Not(_) => format!("it is false that {}", list(parts(), "and")),
             C::And(_) | C::Node(_) | C::Property(_) => list(parts(), "and"),
-            C::Or(_) => list(parts(), "or"),
+            C::Or(_) => {
+                // "p is a date or is a time", with the subject once.
+                let start = format!("{subject} ");
+                let is_plain = |part: &String| part.starts_with(&start) && !part.contains(" and ");
+                let mut parts: Vec<_> = parts().collect();
+                if parts.iter().all(is_plain) {
+                    parts.iter_mut().skip(1).for_each(|part| part.replace_range(..start.len(), ""));
+                }
+                list(parts, "or")
+            }
             C::Xone(_) => format!("exactly one of these holds: {}", list(parts(), "or")),
             C::Qualified { shapes, is_max, count: limit } => format!(
                 "{subject} has at {} {} such that {}",

@@ -53,6 +53,10 @@ impl Entities {
         self.is_class || self.term == property
     }
 
+    fn includes(&self, other: &Self) -> bool {
+        other.nodes.iter().all(|node| self.nodes.binary_search(node).is_ok())
+    }
+
     pub fn columns<'a>(&self, data: &'a Data, min_support: usize) -> Vec<Column<'a>> {
         let mut owners = FxHashMap::<_, Vec<_>>::default();
         for &node in &self.nodes {
@@ -104,6 +108,8 @@ pub(super) fn most_general(
                             && with_superclasses(data, &[other.term]).contains(&target.term);
                         if is_above == is_below { is_earlier } else { is_above }
                     }
+                    // Its exceptions would be reported twice.
+                    _ if found.exceptions > 0 && is_earlier && other.includes(target) => true,
                     (true, true) => above.contains(&other.term),
                     (false, true) => other.term == found.property,
                     // Nearly every property would otherwise repeat that its subjects have a name.
