@@ -53,7 +53,7 @@ pub mod internal {
         pub use crate::hitting_sets::{Found, Hypergraph, Search};
     }
     pub use crate::names::{Names, local_name};
-    pub use crate::placeholder::is_placeholder;
+    pub use crate::placeholder::{PLACEHOLDERS, is_placeholder};
     pub use crate::prose::{count, list, percent, thousands};
     pub use crate::term::TermRef;
     pub use crate::value::{Number, Time, Value};

@@ -60,6 +60,10 @@ impl Names {
         Self { graph: graph.clone(), prefixes, label_properties, properties_by_short_name }
     }
 
+    pub fn graph(&self) -> &Graph {
+        &self.graph
+    }
+
     pub fn prefixes(&self) -> &[(String, String)] {
         &self.prefixes
     }

@@ -3,7 +3,7 @@
 use crate::term::{TermKind, TermRef};
 
 /// `NA`, `None` and `unknown` are left out: they are North America, a village and a real answer.
-const PLACEHOLDERS: &[&str] = &["", "?", "??", "???", "null", "(null)", "\\n", "n/a", "#n/a"];
+pub const PLACEHOLDERS: &[&str] = &["", "?", "??", "???", "null", "(null)", "\\n", "n/a", "#n/a"];
 
 /// Whether a literal only says that the value is missing. Rules and repair count it as missing.
 pub fn is_placeholder(term: TermRef<'_>) -> bool {

@@ -2,6 +2,7 @@
 #![allow(missing_docs, reason = "internal")]
 
 use crate::bound::{BoundRule, Source, Test};
+use crate::context::members;
 use crate::rule::{Operand, Predicate, Rule};
 use crate::rules::Rules;
 use rdfq_core::internal::{Names, Store, TermId};
@@ -23,16 +24,12 @@ pub struct Binding {
 
 impl Binding {
     pub fn new(graph: &Graph, rules: &Rules) -> Result<Self, Error> {
+        Self::over(graph, rules, paths_of(rules, graph)?)
+    }
+
+    /// `paths` are all those of the rules. The graph need not have their properties.
+    pub(crate) fn over(graph: &Graph, rules: &Rules, paths: Vec<Path>) -> Result<Self, Error> {
         let store = graph.store();
-        let mut paths = Vec::new();
-        for rule in rules {
-            for path in rule.cells().map(|(_, path)| path).chain(&rule.context) {
-                if !paths.contains(path) {
-                    check_properties(path, rule, graph)?;
-                    paths.push(path.clone());
-                }
-            }
-        }
         let mut outside = Vec::new();
         for operand in rules.iter().flat_map(Rule::operands) {
             match operand {
@@ -99,6 +96,20 @@ impl Binding {
     }
 }
 
+/// The distinct paths of some rules. It is an error for the graph to lack one of their properties.
+pub(crate) fn paths_of(rules: &Rules, graph: &Graph) -> Result<Vec<Path>, Error> {
+    let mut paths = Vec::new();
+    for rule in rules {
+        for path in rule.cells().map(|(_, path)| path).chain(&rule.context) {
+            if !paths.contains(path) {
+                check_properties(path, rule, graph)?;
+                paths.push(path.clone());
+            }
+        }
+    }
+    Ok(paths)
+}
+
 fn check_properties(path: &Path, rule: &Rule, graph: &Graph) -> Result<(), Error> {
     let store = graph.store();
     match path
@@ -131,6 +142,3 @@ fn entities(store: &Store, paths: &[Path]) -> Vec<TermId> {
     entities
 }
 
-fn members(_query: &str, rule: &Rule, _graph: &Graph) -> Result<Vec<Term>, Error> {
-    Err(Error::invalid_input(rule.place(), "a SPARQL context needs the feature `sparql`"))
-}

@@ -24,8 +24,10 @@
 mod binding;
 mod bound;
 mod check;
+mod context;
 mod discovery;
 mod evidence;
+mod export;
 mod pairs;
 #[cfg(test)]
 mod random;

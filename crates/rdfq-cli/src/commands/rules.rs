@@ -15,6 +15,9 @@ use rdfq::dc::{self, Discovery, Mode, PredicateKind};
 pub struct Arguments {
     #[command(flatten)]
     input: Input,
+    /// Convert this rule file to --format, instead of discovering rules
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["all", "tolerance", "min_support", "top"])]
+    rules: Option<std::path::PathBuf>,
     /// The share of the entities tested that may break a rule [default: 0.05]
     #[arg(long, value_name = "E", conflicts_with = "all", allow_negative_numbers = true)]
     tolerance: Option<f64>,
@@ -81,19 +84,32 @@ enum Views {
 enum Format {
     Text,
     Json,
+    /// A rule file, for `check`, `repair` and `audit`
     Dc,
+    /// A query for the violations
+    Sparql,
+    /// SHACL-SPARQL shapes
+    Shacl,
 }
 
 impl Arguments {
     pub fn run(self, session: &Session) -> Result<Outcome> {
-        self.output.check_against(self.input.paths())?;
-        let rules = self.discovery(session)?.run(&self.input.load(session)?)?;
+        self.output.check_against(self.input.paths().chain(&self.rules))?;
+        let discovery = self.discovery(session)?;
+        let graph = self.input.load(session)?;
+        let rules = match &self.rules {
+            Some(path) => super::check::read_rules(path, &graph)?,
+            None => discovery.run(&graph)?,
+        };
         session.warn_if(rules.incomplete());
-        self.output.write(session, |out| match self.format {
-            Format::Text => rules.write_text(out),
-            Format::Json => rules.write_json(out),
-            Format::Dc => rules.write_dc(out),
-        })?;
+        let verbatim = |text: String| self.output.write(session, |out| out.write_all(text.as_bytes()));
+        match self.format {
+            Format::Text => self.output.write(session, |out| rules.write_text(out))?,
+            Format::Json => self.output.write(session, |out| rules.write_json(out))?,
+            Format::Dc => self.output.write(session, |out| rules.write_dc(out))?,
+            Format::Sparql => verbatim(rules.to_sparql()?)?,
+            Format::Shacl => verbatim(rules.to_shacl()?)?,
+        }
         Ok(Outcome::Done)
     }
 

@@ -1,5 +1,6 @@
 //! Checking a graph against rules.
 
+mod change;
 mod outcome;
 mod report;
 
@@ -10,6 +11,7 @@ pub use report::{Report, Violations};
 use crate::binding::Binding;
 use crate::rules::Rules;
 use rayon::prelude::*;
+use rdfq_core::overlay::Overlay;
 use rdfq_core::{Control, Error, Graph};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -65,5 +67,17 @@ impl Check {
             }
         }
         Ok(report)
+    }
+
+    /// Checks a graph as it would be after a change, but only the entities that the change can
+    /// affect, each with its possible partners. The report has every violation that is new.
+    ///
+    /// A rule with no equality between its entities has every entity as a possible partner, and
+    /// if any rule has a SPARQL context the whole changed graph is checked.
+    pub fn run_on_change(&self, change: &Overlay, rules: &Rules) -> Result<Report, Error> {
+        if rules.iter().any(|rule| rule.query().is_some()) {
+            return self.run(&change.to_graph(), rules);
+        }
+        change::check(change, rules, &self.control)
     }
 }

@@ -30,6 +30,8 @@ pub struct Violations {
     graph: Graph,
     binding: Arc<Binding>,
     position: usize,
+    /// Whether pairs with no exception in them were left unchecked.
+    is_of_exceptions_only: bool,
 }
 
 impl Violations {
@@ -40,7 +42,11 @@ impl Violations {
         binding: Arc<Binding>,
         position: usize,
     ) -> Self {
-        Self { rule, outcome, graph: graph.clone(), binding, position }
+        Self { rule, outcome, graph: graph.clone(), binding, position, is_of_exceptions_only: false }
+    }
+
+    pub(super) fn of_exceptions_only(self) -> Self {
+        Self { is_of_exceptions_only: true, ..self }
     }
 
     /// The rule.
@@ -81,9 +87,10 @@ impl Violations {
     }
 
     fn is_broken_by(&self, rows: [u32; 2]) -> bool {
-        let tests = &self.binding.rules[self.position].tests;
-        rows[0] != rows[1]
-            && tests.iter().all(|test| test.holds_on_rows(&self.binding.relation, rows))
+        
+        let is_exception = |row| self.outcome.exceptions.binary_search(row).is_ok();
+        let rule = &self.binding.rules[self.position];
+        rows[0] != rows[1] && rule.is_about_pairs() && (!self.is_of_exceptions_only || rows.iter().any(is_exception)) && rule.tests.iter().all(|test| test.holds_on_rows(&self.binding.relation, rows))
     }
 
     fn entity(&self, row: u32) -> Term {

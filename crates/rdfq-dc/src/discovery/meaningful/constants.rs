@@ -88,7 +88,10 @@ fn between(
             Test::constant(given.column, Operator::Equal, given.value),
             Test::constant(then.column, denied, then.value),
         ];
-        (tally.broken as f64 <= allowed * by_chance
+        // That an amount is exactly so much is a conclusion, never a category.
+        let is_amount = |category: Category| search.table.columns[category.column].is_quantity();
+        let has_categories = !(is_amount(given) || denied == Operator::Equal && is_amount(then));
+        (has_categories && tally.broken as f64 <= allowed * by_chance
             && tally.is_rarer_than(overall)
             && by_chance >= search.min_support as f64)
             .then(|| Candidate {

@@ -15,7 +15,7 @@ const NEARLY_ALL: f64 = 0.95;
 pub(super) fn without_implied(table: &Table<'_>, ranked: Vec<Verified>) -> Vec<Found> {
     let mut kept: Vec<Verified> = Vec::new();
     for candidate in ranked {
-        if !Premises::new(table, &kept, &candidate.found.rule).imply(&candidate) {
+        if !Premises::new(table, &kept, &candidate.found.rule).imply(table, &candidate) {
             kept.push(candidate);
         }
     }
@@ -53,12 +53,16 @@ impl<'a> Premises<'a> {
         self.0.iter().map(|verified| &verified.form)
     }
 
-    fn imply(&self, candidate: &Verified) -> bool {
+    fn imply(&self, table: &Table<'_>, candidate: &Verified) -> bool {
         if self.0.iter().any(|better| better.found.rule.tests == candidate.found.rule.tests) {
             return true;
         }
         match candidate.form {
-            Form::Dependency { ref given, then } => self.determined_by(given).contains(&then),
+            Form::Dependency { ref given, then } => {
+                // Given a link's target, a property of that target is seldom news.
+                let nearer: Vec<_> = given.iter().map(|&column| table.columns[column].first_step.unwrap_or(column)).collect();
+                self.determined_by(given).contains(&then) || self.determined_by(&nearer).contains(&then)
+            }
             Form::Constants { given, then } => {
                 self.determined_by(&[given]).contains(&then)
                     || self.determined_by(&[then]).contains(&given)

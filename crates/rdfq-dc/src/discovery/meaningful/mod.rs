@@ -31,6 +31,9 @@ use sampler::Sampler;
 use scope::Scope;
 use std::sync::OnceLock;
 
+/// The share of the tolerance that is left to rules of which there are many to try.
+const STRICT: f64 = 0.2;
+
 /// A rule that is sound on a sample.
 struct Candidate {
     form: Form,
@@ -68,10 +71,23 @@ impl Form {
         }
     }
 
-    /// Repeated names and rare combinations are common in true data, so these forms must hold nearly
-    /// without exception.
+    /// Repeated names and rare combinations are common in true data, and three columns can nearly
+    /// determine anything, so these forms must hold almost without exception.
     fn share_of_tolerance(&self) -> f64 {
-        if matches!(self, Self::Constants { .. } | Self::Key) { 0.2 } else { 1.0 }
+        match self {
+            Self::Constants { .. } | Self::Key => STRICT,
+            Self::Dependency { given, .. } if given.len() > 2 => STRICT,
+            _ => 1.0,
+        }
+    }
+
+    /// The columns on which two entities must agree for the rule to speak of them.
+    fn given(&self) -> &[usize] {
+        match self {
+            Self::Dependency { given, .. } => given,
+            Self::Order { given, .. } => given.as_slice(),
+            _ => &[],
+        }
     }
 }
 
@@ -158,18 +174,21 @@ impl Search<'_> {
             .ok()?;
         let (support, exceptions) = (outcome.support, outcome.exceptions.len());
         let exception_share = exceptions as f64 / support as f64;
-        if support < self.min_support
-            || exception_share > self.tolerance * form.share_of_tolerance()
-        {
+        let facts = |column: usize| &self.table.columns[column];
+        let has_long_path = rule.tests.iter().flat_map(|test| test.cells()).any(|(_, column)| facts(column).first_step.is_some());
+        let leeway = match (rule.context.is_empty(), has_long_path) {
+            (false, _) => STRICT,
+            (true, true) => 0.5,
+            (true, false) => 1.0,
+        };
+        if support < self.min_support || exception_share > self.tolerance * form.share_of_tolerance().min(leeway) {
             return None;
         }
-        let columns = rule.tests.iter().flat_map(|test| test.cells());
-        let has_long_path =
-            columns.into_iter().any(|(_, column)| self.table.columns[column].first_step.is_some());
         let complications = i32::from(has_long_path) + i32::from(!scope.is_general());
-        let reach =
-            (support as f64).ln_1p() / (self.table.relation.entities().len() as f64).ln_1p();
-        let score = form.weight() * 0.8f64.powi(complications) * reach * (1.0 - exception_share);
+        let reach = (support as f64).ln_1p() / (self.table.relation.entities().len() as f64).ln_1p();
+        // Of two rules that say the same, the one given the state beats the one given the area code.
+        let detail: f64 = form.given().iter().map(|&column| (facts(column).values.len() as f64).ln()).sum();
+        let score = form.weight() * 0.8f64.powi(complications) * reach * (1.0 - exception_share) / (1.0 + detail / 50.0);
         Some(Verified {
             form,
             found: Found { rule, query: None, measures: Measures { support, exceptions, score } },

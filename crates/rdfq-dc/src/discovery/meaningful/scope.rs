@@ -117,14 +117,12 @@ impl Scope {
         matches!(self.condition, Condition::None)
     }
 
-    /// The scope's rows that have all of `columns`, if they are enough. Rules that only say again,
-    /// of a link's sources, what holds among its targets are ruled out here too.
+    /// The scope's rows that have all of `columns`, if they are enough. At most one column may be a
+    /// two-step path, and not beside its own first step: such rules only say again, of a link's
+    /// sources, what holds among its targets.
     pub fn rows_with(&self, search: &Search<'_>, columns: &[usize]) -> Option<RowSet> {
-        let first_step = |column: usize| search.table.columns[column].first_step.unwrap_or(column);
-        let repeats_a_step = |(at, &column): (usize, &usize)| {
-            columns[..at].iter().any(|&earlier| first_step(earlier) == first_step(column))
-        };
-        if columns.iter().enumerate().any(repeats_a_step) {
+        let mut first_steps = columns.iter().filter_map(|&column| search.table.columns[column].first_step);
+        if first_steps.next().is_some_and(|first| columns.contains(&first)) || first_steps.next().is_some() {
             return None;
         }
         let mut rows = self.rows.clone();
