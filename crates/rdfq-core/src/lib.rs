@@ -19,6 +19,7 @@ mod finding;
 mod graph;
 mod hitting_sets;
 mod json;
+mod junit;
 mod names;
 pub mod overlay;
 pub mod patch;
@@ -49,6 +50,9 @@ pub mod internal {
         Edges, Interner, Origin, Part, PropertyIndex, Provenance, Signature, Store, TermId,
     };
     pub use crate::json::write_document;
+    pub mod junit {
+ pub use crate::junit::{Case, write_suite, xml};
+}
     pub mod hitting_sets {
         pub use crate::hitting_sets::{Found, Hypergraph, Search};
     }

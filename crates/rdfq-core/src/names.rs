@@ -109,6 +109,12 @@ impl Names {
         }
     }
 
+    /// A property's own words: its label if its name is a code, and never a prefix.
+    pub fn bare_name(&self, property: &Term) -> String {
+        let name = short_name(property.text());
+        self.stated_label(property).filter(|_| is_opaque(&name)).map_or(name, str::to_owned)
+    }
+
     /// An entity or a value in a sentence. Two terms can get the same words.
     pub fn label(&self, term: &Term) -> String {
         match term.kind() {

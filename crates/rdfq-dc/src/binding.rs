@@ -8,7 +8,7 @@ use crate::rules::Rules;
 use rdfq_core::internal::{Names, Store, TermId};
 use rdfq_core::path::Path;
 use rdfq_core::relation::{Relation, RowSet, Scale};
-use rdfq_core::{Error, Graph, Term};
+use rdfq_core::{Control, Error, Graph, Term};
 use std::sync::Arc;
 
 /// One relation with a column for every path that the rules use. Its rows are in the order of ids.
@@ -24,11 +24,16 @@ pub struct Binding {
 
 impl Binding {
     pub fn new(graph: &Graph, rules: &Rules) -> Result<Self, Error> {
-        Self::over(graph, rules, paths_of(rules, graph)?)
+        Self::over(graph, rules, paths_of(rules, graph)?, &Control::new())
     }
 
     /// `paths` are all those of the rules. The graph need not have their properties.
-    pub(crate) fn over(graph: &Graph, rules: &Rules, paths: Vec<Path>) -> Result<Self, Error> {
+    pub(crate) fn over(
+        graph: &Graph,
+        rules: &Rules,
+        paths: Vec<Path>,
+        control: &Control,
+    ) -> Result<Self, Error> {
         let store = graph.store();
         let mut outside = Vec::new();
         for operand in rules.iter().flat_map(Rule::operands) {
@@ -44,12 +49,14 @@ impl Binding {
         let scale = Arc::new(Scale::new(store, &outside));
         let relation = Relation::new(store, scale, entities(store, &paths), &paths);
         let mut binding = Self { relation, paths, rules: Vec::new(), outside };
-        binding.rules =
-            rules.iter().map(|rule| binding.bind(rule, graph)).collect::<Result<_, _>>()?;
+        binding.rules = rules
+            .iter()
+            .map(|rule| binding.bind(rule, graph, control))
+            .collect::<Result<_, _>>()?;
         Ok(binding)
     }
 
-    fn bind(&self, rule: &Rule, graph: &Graph) -> Result<BoundRule, Error> {
+    fn bind(&self, rule: &Rule, graph: &Graph, control: &Control) -> Result<BoundRule, Error> {
         let store = graph.store();
         let column = |path: &Path| {
             self.paths.iter().position(|other| other == path).expect("every path has a column")
@@ -82,7 +89,7 @@ impl Binding {
             Ok(Test { entity, column: column(path), operator: *operator, right })
         };
         let members =
-            rule.query.as_ref().map(|query| members(query, rule, graph)).transpose()?.map(
+            rule.query.as_ref().map(|query| members(query, rule, graph, control)).transpose()?.map(
                 |members| {
                     let entities = self.relation.entities();
                     let rows = members
@@ -141,4 +148,3 @@ fn entities(store: &Store, paths: &[Path]) -> Vec<TermId> {
     entities.dedup();
     entities
 }
-

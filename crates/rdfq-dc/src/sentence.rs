@@ -6,6 +6,8 @@ use rdfq_core::internal::{Names, list, table};
 use rdfq_core::path::Path;
 use rdfq_core::relation::Family;
 
+const SAME_AS: &str = "the same as ";
+
 pub(crate) struct Wording<'a> {
     pub graph: &'a Graph,
     pub names: &'a Names,
@@ -138,7 +140,17 @@ impl Wording<'_> {
         let [below, above] = self.order_words(predicate);
         match predicate.operator {
             Operator::Equal => format!("{left} is never {right}"),
-            Operator::NotEqual => format!("{left} is always {right}"),
+            Operator::NotEqual => match right.strip_prefix(SAME_AS) {
+                Some(other)
+                    if predicate
+                        .operands()
+                        .filter_map(Operand::as_cell)
+                        .any(|(_, path)| self.is_many_valued(path)) =>
+                {
+                    format!("{left} always shares a value with {other}")
+                }
+                _ => format!("{left} is always {right}"),
+            },
             Operator::Less => format!("{left} is never {below} {right}"),
             Operator::LessOrEqual => format!("{left} is always {above} {right}"),
             Operator::Greater => format!("{left} is never {above} {right}"),
@@ -158,7 +170,7 @@ impl Wording<'_> {
             Operand::Constant(value) => self.names.label(value),
         };
         let right = match &predicate.right {
-            Some(cell @ Operand::Cell(..)) if is_identity => format!("the same as {}", side(cell)),
+            Some(cell @ Operand::Cell(..)) if is_identity => format!("{SAME_AS}{}", side(cell)),
             right => right.as_ref().map(side).unwrap_or_default(),
         };
         [side(&predicate.left), right]
@@ -171,6 +183,18 @@ impl Wording<'_> {
 
     fn path(&self, path: &Path) -> String {
         path.written(&|property| self.names.property(property))
+    }
+
+    fn is_many_valued(&self, path: &Path) -> bool {
+        let store = self.graph.store();
+        path.properties()
+            .into_iter()
+            .filter_map(|property| store.property(store.id(property)?))
+            .any(|index| {
+                let subjects = index.by_subject().keys();
+                let sample = &subjects[..subjects.len().min(1000)];
+                10 * sample.windows(2).filter(|pair| pair[0] == pair[1]).count() > sample.len()
+            })
     }
 
     fn is_time(&self, path: &Path) -> bool {

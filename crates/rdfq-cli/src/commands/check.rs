@@ -29,6 +29,7 @@ pub struct Arguments {
 enum Format {
     Text,
     Json,
+    Junit,
 }
 
 impl Arguments {
@@ -50,6 +51,7 @@ impl Arguments {
         self.output.write(session, |out| match self.format {
             Format::Text => report.write_text(out),
             Format::Json => report.write_json(out),
+            Format::Junit => report.write_junit(out),
         })?;
         Ok(report.verdict().into())
     }

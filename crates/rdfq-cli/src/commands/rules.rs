@@ -102,7 +102,8 @@ impl Arguments {
             None => discovery.run(&graph)?,
         };
         session.warn_if(rules.incomplete());
-        let verbatim = |text: String| self.output.write(session, |out| out.write_all(text.as_bytes()));
+        let verbatim =
+            |text: String| self.output.write(session, |out| out.write_all(text.as_bytes()));
         match self.format {
             Format::Text => self.output.write(session, |out| rules.write_text(out))?,
             Format::Json => self.output.write(session, |out| rules.write_json(out))?,

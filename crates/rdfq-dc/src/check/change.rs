@@ -25,10 +25,12 @@ pub(super) fn check(change: &Overlay, rules: &Rules, control: &Control) -> Resul
         entities.extend(partners(change, rule, &affected));
     }
     let excerpt = excerpt(change, &entities, &paths);
-    let binding = Arc::new(Binding::over(&excerpt, rules, paths)?);
+    let binding = Arc::new(Binding::over(&excerpt, rules, paths, control)?);
     let rows_of = |ids: &BTreeSet<TermId>| {
         let listed = binding.relation.entities();
-        let rows = ids.iter().filter_map(|&id| listed.binary_search(&excerpt.store().id_of(change.term(id))?).ok());
+        let rows = ids
+            .iter()
+            .filter_map(|&id| listed.binary_search(&excerpt.store().id_of(change.term(id))?).ok());
         RowSet::of(listed.len(), rows.map(|row| row as u32))
     };
     let (focus, members) = (rows_of(&affected), rows_of(&entities));
@@ -36,8 +38,15 @@ pub(super) fn check(change: &Overlay, rules: &Rules, control: &Control) -> Resul
     for (position, (rule, bound)) in rules.iter().zip(&binding.rules).enumerate() {
         match control.check() {
             Ok(()) => {
-                let outcome = around(&binding.relation, &BoundRule { members: Some(members.clone()), ..bound.clone() }, &focus);
-                report.push(Violations::new(rule.clone(), outcome, &excerpt, binding.clone(), position).of_exceptions_only());
+                let outcome = around(
+                    &binding.relation,
+                    &BoundRule { members: Some(members.clone()), ..bound.clone() },
+                    &focus,
+                );
+                report.push(
+                    Violations::new(rule.clone(), outcome, &excerpt, binding.clone(), position)
+                        .of_exceptions_only(),
+                );
             }
             Err(stop) => report.leave_out(rule, &stop.into_incomplete()?),
         }
@@ -54,13 +63,16 @@ fn affected(change: &Overlay, paths: &[Path]) -> BTreeSet<TermId> {
     let mut affected: BTreeSet<_> = change.changed_ids().map(|[subject, ..]| subject).collect();
     for steps in paths.iter().map(steps) {
         for (at, step) in steps.iter().enumerate() {
-            let start_of = |[subject, property, object]: [TermId; 3]| match Walk::new(step, change) {
+            let start_of = |[subject, property, object]: [TermId; 3]| match Walk::new(step, change)
+            {
                 Walk::Forward(along) if along == property => Some(subject),
                 Walk::Backward(along) if along == property => Some(object),
                 _ => None,
             };
             let starts: Vec<_> = change.changed_ids().filter_map(start_of).collect();
-            affected.extend(Walk::reversed(&Path::Sequence(steps[..at].to_vec()), change).ends(&starts, change));
+            affected.extend(
+                Walk::reversed(&Path::Sequence(steps[..at].to_vec()), change).ends(&starts, change),
+            );
         }
     }
     affected
@@ -68,17 +80,23 @@ fn affected(change: &Overlay, paths: &[Path]) -> BTreeSet<TermId> {
 
 /// At least all the entities that can break `rule` together with an affected one.
 fn partners(change: &Overlay, rule: &Rule, affected: &BTreeSet<TermId>) -> Vec<TermId> {
-    let equalities = rule.predicates.iter().filter(|predicate| predicate.operator == Operator::Equal);
-    let sides = equalities.filter_map(|predicate| match (&predicate.left, predicate.right.as_ref()?) {
-        (Operand::Cell(Entity::A, left), Operand::Cell(Entity::B, right)) => Some([left, right]),
-        _ => None,
-    });
+    let equalities =
+        rule.predicates.iter().filter(|predicate| predicate.operator == Operator::Equal);
+    let sides =
+        equalities.filter_map(|predicate| match (&predicate.left, predicate.right.as_ref()?) {
+            (Operand::Cell(Entity::A, left), Operand::Cell(Entity::B, right)) => {
+                Some([left, right])
+            }
+            _ => None,
+        });
     let affected: Vec<_> = affected.iter().copied().collect();
     let sharing = |[own, theirs]: [&Path; 2]| {
         let values = Walk::new(own, change).ends(&affected, change);
         Walk::reversed(theirs, change).ends(&spellings(change, values, theirs), change)
     };
-    let narrowest = sides.map(|[left, right]| [sharing([left, right]), sharing([right, left])].concat()).min_by_key(Vec::len);
+    let narrowest = sides
+        .map(|[left, right]| [sharing([left, right]), sharing([right, left])].concat())
+        .min_by_key(Vec::len);
     narrowest.unwrap_or_else(|| (0..change.term_count() as u32).map(TermId).collect())
 }
 
@@ -88,11 +106,26 @@ fn spellings(change: &Overlay, mut values: Vec<TermId>, path: &Path) -> Vec<Term
         (Value::Number(x), Value::Number(y)) => x.to_f64() == y.to_f64(),
         (one, other) => *one == other,
     };
-    let typed: Vec<_> = values.iter().map(|&id| change.value(id)).filter(|value| matches!(value, Value::Number(_) | Value::Time(_))).collect();
-    if let (false, Some(property)) = (typed.is_empty(), path.properties().last().and_then(|property| change.id(property))) {
-        let before = change.graph().store().property(property).map_or(&[][..], |index| index.by_object().keys());
-        let distinct = before.chunk_by(PartialEq::eq).map(|same| same[0]).chain(change.added_ids().map(|[.., object]| object));
-        values.extend(distinct.filter(|&id| typed.iter().any(|value| is_alike(value, change.value(id)))));
+    let typed: Vec<_> = values
+        .iter()
+        .map(|&id| change.value(id))
+        .filter(|value| matches!(value, Value::Number(_) | Value::Time(_)))
+        .collect();
+    if let (false, Some(property)) =
+        (typed.is_empty(), path.properties().last().and_then(|property| change.id(property)))
+    {
+        let before = change
+            .graph()
+            .store()
+            .property(property)
+            .map_or(&[][..], |index| index.by_object().keys());
+        let distinct = before
+            .chunk_by(PartialEq::eq)
+            .map(|same| same[0])
+            .chain(change.added_ids().map(|[.., object]| object));
+        values.extend(
+            distinct.filter(|&id| typed.iter().any(|value| is_alike(value, change.value(id)))),
+        );
     }
     values
 }
@@ -102,22 +135,38 @@ fn excerpt(change: &Overlay, entities: &BTreeSet<TermId>, paths: &[Path]) -> Gra
     let mut part = Part::default();
     let mut insert = |triple: [TermId; 3]| part.insert(triple.map(|id| change.term(id)));
     for &entity in entities {
-        change.properties_of(entity).iter().take(1).for_each(|&property| insert([entity, property, change.objects(entity, property)[0]]));
+        change
+            .properties_of(entity)
+            .iter()
+            .take(1)
+            .for_each(|&property| insert([entity, property, change.objects(entity, property)[0]]));
     }
     for path in paths {
         let mut nodes: Vec<_> = entities.iter().copied().collect();
         for step in steps(path).iter().map(|step| Walk::new(step, change)) {
             for &node in &nodes {
                 match step {
-                    Walk::Forward(along) => change.objects(node, along).iter().for_each(|&object| insert([node, along, object])),
-                    Walk::Backward(along) => change.subjects(along, node).iter().for_each(|&subject| insert([subject, along, node])),
+                    Walk::Forward(along) => change
+                        .objects(node, along)
+                        .iter()
+                        .for_each(|&object| insert([node, along, object])),
+                    Walk::Backward(along) => change
+                        .subjects(along, node)
+                        .iter()
+                        .for_each(|&subject| insert([subject, along, node])),
                     _ => {}
                 }
             }
             nodes = step.ends(&nodes, change);
         }
     }
-    Graph::assemble(vec![part], Provenance { prefixes: change.graph().store().provenance().prefixes.clone(), ..Provenance::default() })
+    Graph::assemble(
+        vec![part],
+        Provenance {
+            prefixes: change.graph().store().provenance().prefixes.clone(),
+            ..Provenance::default()
+        },
+    )
 }
 
 /// The violations in which one of `focus` takes part. Those of `focus` are the exceptions.
@@ -135,15 +184,23 @@ fn around(relation: &Relation, rule: &BoundRule, focus: &RowSet) -> Outcome {
     };
     let satisfying = |tests: &[Test]| {
         let (mut count, mut rows) = (0, BTreeSet::new());
-        for pair in cases().filter(|&pair| tests.iter().all(|test| test.holds_on_rows(relation, pair))) {
+        for pair in
+            cases().filter(|&pair| tests.iter().all(|test| test.holds_on_rows(relation, pair)))
+        {
             count += 1;
             rows.extend(pair);
         }
         (count, Vec::from_iter(rows))
     };
-    let in_focus = |rows: &[u32]| rows.iter().copied().filter(|&row| focus.contains(row)).collect::<Vec<_>>();
+    let in_focus =
+        |rows: &[u32]| rows.iter().copied().filter(|&row| focus.contains(row)).collect::<Vec<_>>();
     let (violations, involved) = satisfying(&rule.tests);
-    Outcome { support: in_focus(&satisfying(&rule.premise()).1).len(), violations, exceptions: in_focus(&involved), groups: vec![involved] }
+    Outcome {
+        support: in_focus(&satisfying(&rule.premise()).1).len(),
+        violations,
+        exceptions: in_focus(&involved),
+        groups: vec![involved],
+    }
 }
 
 #[cfg(test)]
@@ -164,7 +221,11 @@ mod tests {
 
     fn violations(report: &Report) -> BTreeSet<(usize, Term, Term)> {
         let of_rule = |(position, rule): (usize, &crate::Violations)| {
-            let alone = rule.entities().into_iter().filter(|_| !rule.rule().is_about_pairs()).map(|entity| (entity.clone(), entity));
+            let alone = rule
+                .entities()
+                .into_iter()
+                .filter(|_| !rule.rule().is_about_pairs())
+                .map(|entity| (entity.clone(), entity));
             let all: Vec<_> = rule.pairs().chain(alone).map(|(a, b)| (position, a, b)).collect();
             assert_eq!(all.len() as u64, rule.count());
             all
@@ -182,11 +243,17 @@ mod tests {
             let triples: Vec<_> = graph.triples().collect();
             let mut change = Overlay::new(&graph);
             for _ in 0..2 {
-                let [gone, subject, value] = [0; 3].map(|_| &triples[random.usize(..triples.len())]);
+                let [gone, subject, value] =
+                    [0; 3].map(|_| &triples[random.usize(..triples.len())]);
                 change.remove(gone);
-                change.insert(&Triple::new(subject.subject().clone(), value.property().clone(), value.object().clone()));
+                change.insert(&Triple::new(
+                    subject.subject().clone(),
+                    value.property().clone(),
+                    value.object().clone(),
+                ));
             }
-            let [before, after] = [graph, change.to_graph()].map(|graph| violations(&Check::new().run(&graph, &rules).unwrap()));
+            let [before, after] = [graph, change.to_graph()]
+                .map(|graph| violations(&Check::new().run(&graph, &rules).unwrap()));
             let reported = violations(&Check::new().run_on_change(&change, &rules).unwrap());
             assert!(reported.is_subset(&after));
             assert!((&after - &before).is_subset(&reported));

@@ -8,7 +8,7 @@ pub use outcome::{Outcome, evaluate};
 pub(crate) use outcome::{exception_count, support};
 pub use report::{Report, Violations};
 
-use crate::binding::Binding;
+use crate::binding::{Binding, paths_of};
 use crate::rules::Rules;
 use rayon::prelude::*;
 use rdfq_core::overlay::Overlay;
@@ -40,7 +40,8 @@ impl Check {
 
     /// Checks every rule. It is an error for one to name a property that `graph` lacks.
     pub fn run(&self, graph: &Graph, rules: &Rules) -> Result<Report, Error> {
-        let binding = Arc::new(Binding::new(graph, rules)?);
+        let binding =
+            Arc::new(Binding::over(graph, rules, paths_of(rules, graph)?, &self.control)?);
         let done = AtomicU64::new(0);
         let outcomes: Vec<_> = (binding.rules.par_iter())
             .map(|rule| {

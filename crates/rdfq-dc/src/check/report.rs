@@ -3,6 +3,7 @@
 use super::Outcome;
 use crate::binding::Binding;
 use crate::rule::Rule;
+use rdfq_core::internal::junit::{Case, write_suite};
 use rdfq_core::internal::{Names, count, list, thousands, write_document};
 use rdfq_core::path::internal::Walk;
 use rdfq_core::{Graph, Incomplete, Term, Verdict};
@@ -42,7 +43,14 @@ impl Violations {
         binding: Arc<Binding>,
         position: usize,
     ) -> Self {
-        Self { rule, outcome, graph: graph.clone(), binding, position, is_of_exceptions_only: false }
+        Self {
+            rule,
+            outcome,
+            graph: graph.clone(),
+            binding,
+            position,
+            is_of_exceptions_only: false,
+        }
     }
 
     pub(super) fn of_exceptions_only(self) -> Self {
@@ -87,10 +95,12 @@ impl Violations {
     }
 
     fn is_broken_by(&self, rows: [u32; 2]) -> bool {
-        
         let is_exception = |row| self.outcome.exceptions.binary_search(row).is_ok();
         let rule = &self.binding.rules[self.position];
-        rows[0] != rows[1] && rule.is_about_pairs() && (!self.is_of_exceptions_only || rows.iter().any(is_exception)) && rule.tests.iter().all(|test| test.holds_on_rows(&self.binding.relation, rows))
+        rows[0] != rows[1]
+            && rule.is_about_pairs()
+            && (!self.is_of_exceptions_only || rows.iter().any(is_exception))
+            && rule.tests.iter().all(|test| test.holds_on_rows(&self.binding.relation, rows))
     }
 
     fn entity(&self, row: u32) -> Term {
@@ -206,6 +216,25 @@ impl Report {
         let broken = self.rules.iter().filter(|rule| rule.count() > 0).count();
         writeln!(out, "\n{} checked, {broken} broken", count(self.rules.len(), "rule", "rules"))?;
         self.incomplete.iter().try_for_each(|reason| writeln!(out, "Incomplete: {reason}"))
+    }
+
+    /// Writes the report as JUnit XML, with a test case for each rule.
+    pub fn write_junit(&self, out: impl Write) -> io::Result<()> {
+        let case = |violations: &Violations| {
+            let (summary, examples) = violations.details(&self.names);
+            let case = match (violations.count(), violations.support()) {
+                (0, 0) => Case::Skipped(summary),
+                (0, _) => Case::Passed,
+                _ => Case::failed(summary, examples.into_iter()),
+            };
+            (violations.rule.name().unwrap_or(violations.rule.text()).to_owned(), case)
+        };
+        write_suite(
+            out,
+            "rules",
+            &self.rules.iter().map(case).collect::<Vec<_>>(),
+            self.incomplete(),
+        )
     }
 
     /// Writes the report as JSON, with every entity that takes part in a violation.

@@ -24,8 +24,7 @@ const IDENTIFIER_WORDS: &[&str] = &[
 
 /// Words that two names can share without being about the same thing.
 const EMPTY_WORDS: &[&str] = &[
-    "average", "count", "has", "in", "is", "max", "maximum", "mean", "min", "minimum", "number",
-    "of", "per", "total",
+    "average", "count", "has", "max", "maximum", "mean", "min", "minimum", "number", "per", "total",
 ];
 
 impl Facts {
@@ -40,7 +39,9 @@ impl Facts {
     pub fn is_like(&self, other: &Self) -> bool {
         let shares_a_word = || {
             words(&self.name).iter().any(|word| {
-                !EMPTY_WORDS.contains(&word.as_str()) && words(&other.name).contains(word)
+                word.len() > 2
+                    && !EMPTY_WORDS.contains(&word.as_str())
+                    && words(&other.name).contains(word)
             })
         };
         let is_alike = || {

@@ -111,7 +111,11 @@ fn facts(
         cells.iter().flat_map(|cell| relation.values(cell)).copied().collect();
     codes.sort_unstable();
     Facts {
-        name: path.properties().last().map(|property| names.property(property)).unwrap_or_default(),
+        name: path
+            .properties()
+            .last()
+            .map(|property| names.bare_name(property))
+            .unwrap_or_default(),
         path,
         first_step,
         filled: cells.len(),

@@ -19,10 +19,17 @@ impl Rules {
     pub fn to_sparql(&self) -> Result<String, Error> {
         let branch = |(number, rule): (usize, &Rule)| {
             let body = Pattern::of(rule, "?a", &self.names)?;
-            Ok(format!("  {{\n    # {rule}\n{}    BIND({number} AS ?rule)\n  }}\n", indented(&body, "    ")))
+            Ok(format!(
+                "  {{\n    # {rule}\n{}    BIND({number} AS ?rule)\n  }}\n",
+                indented(&body, "    ")
+            ))
         };
         let branches: Vec<_> = (1..).zip(self).map(branch).collect::<Result<_, Error>>()?;
-        let body = if branches.is_empty() { "  FILTER(false)\n".to_owned() } else { branches.join("  UNION\n") };
+        let body = if branches.is_empty() {
+            "  FILTER(false)\n".to_owned()
+        } else {
+            branches.join("  UNION\n")
+        };
         Ok(format!("SELECT DISTINCT ?rule ?a ?b WHERE {{\n{body}}}\n"))
     }
 
@@ -36,10 +43,16 @@ impl Rules {
         let mut turtle = "@prefix sh: <http://www.w3.org/ns/shacl#> .\n".to_owned();
         for (number, rule) in (1..).zip(self) {
             if rule.query.is_some() {
-                return Err(Error::invalid_input(rule.place(), "SHACL has no place for a SPARQL context; export it as SPARQL"));
+                return Err(Error::invalid_input(
+                    rule.place(),
+                    "SHACL has no place for a SPARQL context; export it as SPARQL",
+                ));
             }
             let value = if rule.is_about_pairs() { " (?b AS ?value)" } else { "" };
-            let query = format!("SELECT DISTINCT $this{value} WHERE {{\n{}}}", indented(&Pattern::of(rule, "$this", &self.names)?, "  "));
+            let query = format!(
+                "SELECT DISTINCT $this{value} WHERE {{\n{}}}",
+                indented(&Pattern::of(rule, "$this", &self.names)?, "  ")
+            );
             let long_string = query.replace('\\', "\\\\").replace("\"\"", "\"\\\"");
             // Braces in a message would be read as a template.
             let message = Term::string(&rule.text.replace("{?", "{ ?").replace("{$", "{ $"));
@@ -56,12 +69,30 @@ impl Rules {
 
 /// The subjects or objects of the first step of a path that `a` must have, or else all subjects.
 fn targets(rule: &Rule, names: &Names) -> Result<String, Error> {
-    let compared = rule.predicates.iter().filter(|predicate| predicate.operator != Operator::Absent).filter_map(|predicate| predicate.left.as_cell());
-    let path = compared.filter(|&(entity, _)| entity == Entity::A).map(|(_, path)| path).chain(&rule.context).next();
+    let compared = rule
+        .predicates
+        .iter()
+        .filter(|predicate| predicate.operator != Operator::Absent)
+        .filter_map(|predicate| predicate.left.as_cell());
+    let path = compared
+        .filter(|&(entity, _)| entity == Entity::A)
+        .map(|(_, path)| path)
+        .chain(&rule.context)
+        .next();
     let first = path.map(|path| if let Path::Sequence(steps) = path { &steps[0] } else { path });
-    let properties: Vec<Term> = first.map_or_else(|| names.graph().properties().collect(), |step| step.properties().into_iter().cloned().collect());
-    let written: Vec<_> = properties.iter().map(|property| pattern::term(property, rule)).collect::<Result<_, _>>()?;
-    let target = if matches!(first, Some(Path::Inverse(_))) { "targetObjectsOf" } else { "targetSubjectsOf" };
+    let properties: Vec<Term> = first.map_or_else(
+        || names.graph().properties().collect(),
+        |step| step.properties().into_iter().cloned().collect(),
+    );
+    let written: Vec<_> = properties
+        .iter()
+        .map(|property| pattern::term(property, rule))
+        .collect::<Result<_, _>>()?;
+    let target = if matches!(first, Some(Path::Inverse(_))) {
+        "targetObjectsOf"
+    } else {
+        "targetSubjectsOf"
+    };
     Ok(format!("sh:{target} {}", written.join(", ")))
 }
 
@@ -71,7 +102,8 @@ fn indented(lines: &[String], indent: &str) -> String {
 
 /// Whether `variable` holds a value, as against a placeholder.
 fn is_known(variable: &str) -> String {
-    let placeholders: Vec<_> = PLACEHOLDERS.iter().map(|text| Term::string(text).to_string()).collect();
+    let placeholders: Vec<_> =
+        PLACEHOLDERS.iter().map(|text| Term::string(text).to_string()).collect();
     let trimmed = format!(r#"LCASE(REPLACE(STR({variable}), "^\\s+|\\s+$", ""))"#);
     format!("(!isLiteral({variable}) || {trimmed} NOT IN ({}))", placeholders.join(", "))
 }

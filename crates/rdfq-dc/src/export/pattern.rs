@@ -30,21 +30,37 @@ struct Side {
 impl<'a> Pattern<'a> {
     /// The lines of the pattern.
     pub fn of(rule: &'a Rule, first: &'a str, names: &'a Names) -> Result<Vec<String>, Error> {
-        let mut pattern = Self { rule, first, names, joins: Vec::new(), filters: Vec::new(), variable_count: 0, is_bound: [false; 2] };
+        let mut pattern = Self {
+            rule,
+            first,
+            names,
+            joins: Vec::new(),
+            filters: Vec::new(),
+            variable_count: 0,
+            is_bound: [false; 2],
+        };
         let mut predicates: Vec<_> = rule.predicates.iter().collect();
         predicates.sort_by_key(|predicate| predicate.operator);
         predicates.into_iter().try_for_each(|predicate| pattern.add(predicate))?;
         for &entity in &[Entity::A, Entity::B][..1 + usize::from(rule.is_about_pairs())] {
-            rule.context.iter().try_for_each(|path| pattern.require(&Operand::Cell(entity, path.clone())))?;
+            rule.context
+                .iter()
+                .try_for_each(|path| pattern.require(&Operand::Cell(entity, path.clone())))?;
             let variable = pattern.entity(entity);
             if let Some(query) = &rule.query {
                 pattern.joins.push(subquery(query, variable, rule)?);
             } else if !pattern.is_bound[entity as usize] {
-                pattern.joins.push(format!("{variable} ?any_property_{entity} ?any_value_{entity} ."));
+                pattern
+                    .joins
+                    .push(format!("{variable} ?any_property_{entity} ?any_value_{entity} ."));
             }
         }
         pattern.filters.extend(rule.is_about_pairs().then(|| format!("!sameTerm({first}, ?b)")));
-        Ok(pattern.joins.into_iter().chain(pattern.filters.iter().map(|filter| format!("FILTER({filter})"))).collect())
+        Ok(pattern
+            .joins
+            .into_iter()
+            .chain(pattern.filters.iter().map(|filter| format!("FILTER({filter})")))
+            .collect())
     }
 
     fn entity(&self, entity: Entity) -> &'a str {
@@ -58,10 +74,17 @@ impl<'a> Pattern<'a> {
 
     fn side_as(&self, operand: &Operand, value: String) -> Result<Side, Error> {
         match operand {
-            Operand::Constant(constant) => Ok(Side { value: term(constant, self.rule)?, triple: None }),
+            Operand::Constant(constant) => {
+                Ok(Side { value: term(constant, self.rule)?, triple: None })
+            }
             Operand::Cell(entity, path) => {
-                path.properties().into_iter().try_for_each(|property| term(property, self.rule).map(drop))?;
-                Ok(Side { triple: Some(format!("{} {path} {value} .", self.entity(*entity))), value })
+                path.properties()
+                    .into_iter()
+                    .try_for_each(|property| term(property, self.rule).map(drop))?;
+                Ok(Side {
+                    triple: Some(format!("{} {path} {value} .", self.entity(*entity))),
+                    value,
+                })
             }
         }
     }
@@ -72,7 +95,9 @@ impl<'a> Pattern<'a> {
             self.is_bound[entity as usize] = true;
             self.joins.push(triple);
             let filter = is_known(&side.value);
-            self.filters.extend((side.value.starts_with('?') && !self.filters.contains(&filter)).then_some(filter));
+            self.filters.extend(
+                (side.value.starts_with('?') && !self.filters.contains(&filter)).then_some(filter),
+            );
         }
     }
 
@@ -92,7 +117,13 @@ impl<'a> Pattern<'a> {
             return Ok(());
         };
         let families = [self.families(left), self.families(right)];
-        let values = Values { shared: families[0].iter().copied().filter(|family| families[1].contains(family)).collect() };
+        let values = Values {
+            shared: families[0]
+                .iter()
+                .copied()
+                .filter(|family| families[1].contains(family))
+                .collect(),
+        };
         let (x, y) = (self.side(left)?, self.side(right)?);
         if *operator == Operator::Equal && values.shared.is_empty() {
             // One variable on both sides lets a store join instead of comparing every pair.
@@ -123,11 +154,20 @@ impl<'a> Pattern<'a> {
             Operand::Constant(constant) => vec![Value::of(constant.as_ref())],
             Operand::Cell(_, path) => {
                 let last = if let Path::Sequence(steps) = path { steps.last() } else { Some(path) };
-                let index = last.and_then(Path::as_property).and_then(|property| store.property(store.id(property)?));
-                index.iter().flat_map(|index| index.by_object().groups()).map(|(id, _)| store.value(id)).collect()
+                let index = last
+                    .and_then(Path::as_property)
+                    .and_then(|property| store.property(store.id(property)?));
+                index
+                    .iter()
+                    .flat_map(|index| index.by_object().groups())
+                    .map(|(id, _)| store.value(id))
+                    .collect()
             }
         };
-        [Family::Number, Family::Date, Family::TimeOfDay].into_iter().filter(|&family| values.iter().any(|value| Family::of(value) == family)).collect()
+        [Family::Number, Family::Date, Family::TimeOfDay]
+            .into_iter()
+            .filter(|&family| values.iter().any(|value| Family::of(value) == family))
+            .collect()
     }
 }
 
@@ -146,7 +186,14 @@ struct Values {
 impl Values {
     /// The condition of each family that both sides have, under a guard for that family.
     fn any(&self, x: &str, y: &str, condition: impl Fn(Family) -> String) -> Vec<String> {
-        let guarded = |&family: &Family| format!("COALESCE({} && {} && {}, false)", is_in(family, x), is_in(family, y), condition(family));
+        let guarded = |&family: &Family| {
+            format!(
+                "COALESCE({} && {} && {}, false)",
+                is_in(family, x),
+                is_in(family, y),
+                condition(family)
+            )
+        };
         self.shared.iter().map(guarded).collect()
     }
 
@@ -191,7 +238,9 @@ fn below(family: Family, x: &str, y: &str) -> String {
     let day_number = |value: &str, padding: &str| {
         let integer = format!("<{}>", xsd::INTEGER);
         let year = format!(r#"{integer}(REPLACE(STR({value}), "^(-?[0-9]+).*$", "$1"))"#);
-        let rest = format!(r#"REPLACE(REPLACE(STR({value}), "^-?[0-9]+|T.*$|Z$|[+-][0-9]+:[0-9]+$", ""), "-", "")"#);
+        let rest = format!(
+            r#"REPLACE(REPLACE(STR({value}), "^-?[0-9]+|T.*$|Z$|[+-][0-9]+:[0-9]+$", ""), "-", "")"#
+        );
         format!(r#"({year} * 10000 + {integer}(SUBSTR(CONCAT({rest}, "{padding}"), 1, 4)))"#)
     };
     let are_instants = format!("DATATYPE({x}) = <{0}> && DATATYPE({y}) = <{0}>", xsd::DATE_TIME);
@@ -221,7 +270,9 @@ fn subquery(query: &str, variable: &str, rule: &Rule) -> Result<String, Error> {
     let (first, select) = crate::context::without_prologue(query, rule)?;
     Ok(match first == variable {
         true => format!("{{ SELECT {first} WHERE {{ {select} }} }}"),
-        false => format!("{{ SELECT ({first} AS {variable}) WHERE {{ SELECT {first} WHERE {{ {select} }} }} }}"),
+        false => format!(
+            "{{ SELECT ({first} AS {variable}) WHERE {{ SELECT {first} WHERE {{ {select} }} }} }}"
+        ),
     })
 }
 

@@ -38,11 +38,11 @@ impl Parser<'_> {
         let (mut context, mut query) = (Vec::new(), None);
         while self.cursor.keyword("WITHIN") {
             if query.is_none() && self.cursor.keyword("SPARQL") {
-                query = Some(
-                    self.cursor
-                        .string()?
-                        .ok_or_else(|| self.cursor.expected("a quoted SELECT query"))?,
-                );
+                let select = self
+                    .cursor
+                    .string()?
+                    .ok_or_else(|| self.cursor.expected("a quoted SELECT query"))?;
+                query = Some(self.with_prefixes(select));
                 continue;
             }
             context.push(self.path()?);
@@ -63,6 +63,18 @@ impl Parser<'_> {
             predicates.push(self.predicate()?);
         }
         Ok(Rule { name, ..self.finish(context, query, predicates, start)? })
+    }
+
+    /// Declares in a query those of the file's prefixes that it uses, so that it can stand alone.
+    fn with_prefixes(&self, query: String) -> String {
+        let is_needed = |prefix: &str| {
+            query.contains(&format!("{prefix}:")) && !query.contains(&format!("PREFIX {prefix}:"))
+        };
+        let needed = self.prefixes.iter().filter(|(prefix, _)| is_needed(prefix));
+        needed
+            .map(|(prefix, namespace)| format!("PREFIX {prefix}: {} ", Term::iri(namespace)))
+            .collect::<String>()
+            + &query
     }
 
     fn predicate(&mut self) -> Result<Predicate, Error> {

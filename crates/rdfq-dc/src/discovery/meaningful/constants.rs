@@ -91,7 +91,8 @@ fn between(
         // That an amount is exactly so much is a conclusion, never a category.
         let is_amount = |category: Category| search.table.columns[category.column].is_quantity();
         let has_categories = !(is_amount(given) || denied == Operator::Equal && is_amount(then));
-        (has_categories && tally.broken as f64 <= allowed * by_chance
+        (has_categories
+            && tally.broken as f64 <= allowed * by_chance
             && tally.is_rarer_than(overall)
             && by_chance >= search.min_support as f64)
             .then(|| Candidate {
@@ -112,6 +113,16 @@ fn between(
                 == Test::constant(category.column, Operator::Equal, category.value)
         })
     };
+    // In a long list of categories, or of classes, most combinations are absent for no reason.
+    let is_short_list = |categories: &[Category]| {
+        10 * categories.iter().map(|category| category.count).sum::<usize>() >= 9 * total
+    };
+    if columns.iter().any(|&column| search.table.columns[column].is_class())
+        || !is_short_list(&firsts)
+        || !is_short_list(&seconds)
+    {
+        return Some(candidates);
+    }
     let unexplained = combinations.filter(|&(x, y, _)| {
         !brings_something(x, &candidates) && !brings_something(y, &candidates)
     });

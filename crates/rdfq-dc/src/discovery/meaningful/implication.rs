@@ -60,14 +60,23 @@ impl<'a> Premises<'a> {
         match candidate.form {
             Form::Dependency { ref given, then } => {
                 // Given a link's target, a property of that target is seldom news.
-                let nearer: Vec<_> = given.iter().map(|&column| table.columns[column].first_step.unwrap_or(column)).collect();
-                self.determined_by(given).contains(&then) || self.determined_by(&nearer).contains(&then)
+                let nearer: Vec<_> = given
+                    .iter()
+                    .map(|&column| table.columns[column].first_step.unwrap_or(column))
+                    .collect();
+                self.determined_by(given).contains(&then)
+                    || self.determined_by(&nearer).contains(&then)
             }
             Form::Constants { given, then } => {
                 self.determined_by(&[given]).contains(&then)
                     || self.determined_by(&[then]).contains(&given)
             }
-            Form::Sameness(first, second) => self.reached_from(first, false).contains(&second),
+            Form::Sameness(first, second) => {
+                // One other way to reach a value is enough. A graph with inverses has many.
+                let is_long = |column: &usize| table.columns[*column].first_step.is_some();
+                let same = self.reached_from(first, false);
+                same.contains(&second) || (is_long(&second) && same.iter().any(is_long))
+            }
             Form::Bound { low, high } => self.reached_from(low, true).contains(&high),
             Form::Order { given, along, then } => {
                 let shared = self.determined_by(given.as_slice());
@@ -80,7 +89,11 @@ impl<'a> Premises<'a> {
                                 && (alongs.contains(along) && thens.contains(then) || alongs.contains(then) && thens.contains(along)))
                     })
             }
-            Form::Key | Form::Reference => false,
+            Form::Key(column) => {
+                let same = self.reached_from(column, false);
+                self.forms().any(|form| matches!(form, Form::Key(other) if same.contains(other)))
+            }
+            Form::Reference => false,
         }
     }
 

@@ -23,10 +23,18 @@ pub(super) fn propose(search: &Search<'_>, scope: &Scope) -> Vec<Candidate> {
         let Some(by_chance) = repeats_by_chance(search, facts) else { return false };
         let tally = |repeats: usize| Tally { broken: repeats, kept: facts.filled - repeats };
         // Where chance would bring none there is no evidence, and only the name can speak.
-        tally(repeats(facts)).is_rarer_than(tally(by_chance)) || (by_chance == 0 && facts.is_named_as_identifier())
+        tally(repeats(facts)).is_rarer_than(tally(by_chance))
+            || (by_chance == 0 && facts.is_named_as_identifier())
     };
-    let keys = scope.columns.iter().filter(|&&column| scope.is_general() && is_key(search, column) && is_sound(column));
-    keys.map(|&column| Candidate { form: Form::Key, rule: BoundRule::new(vec![Test::across(column, Operator::Equal, column)]) }).collect()
+    let keys = scope
+        .columns
+        .iter()
+        .filter(|&&column| scope.is_general() && is_key(search, column) && is_sound(column));
+    keys.map(|&column| Candidate {
+        form: Form::Key(column),
+        rule: BoundRule::new(vec![Test::across(column, Operator::Equal, column)]),
+    })
+    .collect()
 }
 
 pub(super) fn is_key(search: &Search<'_>, column: usize) -> bool {
@@ -34,7 +42,8 @@ pub(super) fn is_key(search: &Search<'_>, column: usize) -> bool {
     facts.first_step.is_none()
         && !facts.is_quantity()
         && 20 * facts.many_valued <= facts.filled
-        && repeats(facts) as f64 <= search.tolerance * Form::Key.share_of_tolerance() * facts.filled as f64
+        && repeats(facts) as f64
+            <= search.tolerance * Form::Key(column).share_of_tolerance() * facts.filled as f64
 }
 
 fn repeats(facts: &Facts) -> usize {
@@ -45,12 +54,15 @@ fn repeats(facts: &Facts) -> usize {
 fn repeats_by_chance(search: &Search<'_>, facts: &Facts) -> Option<usize> {
     let store = search.table.graph.store();
     let sample = facts.values.iter().step_by(facts.values.len() / SAMPLE_SIZE + 1);
-    let terms: Vec<_> = sample.map(|&(code, _)| store.term(search.table.relation.scale().term(code))).collect();
+    let terms: Vec<_> =
+        sample.map(|&(code, _)| store.term(search.table.relation.scale().term(code))).collect();
     if terms.iter().any(|term| term.kind() == TermKind::Blank) {
         return None;
     }
     let mut by_length = std::collections::BTreeMap::<usize, Vec<&[u8]>>::new();
-    terms.iter().for_each(|term| by_length.entry(term.text().len()).or_default().push(term.text().as_bytes()));
+    terms.iter().for_each(|term| {
+        by_length.entry(term.text().len()).or_default().push(term.text().as_bytes())
+    });
     let pair_count = |count: usize| (count * count.saturating_sub(1)) as f64;
     let mut chance_of_a_match = 0.0;
     for (length, texts) in by_length.iter().filter(|(_, texts)| texts.len() > 1) {
@@ -59,7 +71,8 @@ fn repeats_by_chance(search: &Search<'_>, facts: &Facts) -> Option<usize> {
             texts.iter().for_each(|text| *counts.entry(text[position]).or_default() += 1);
             counts.into_values().map(pair_count).sum::<f64>() / pair_count(texts.len())
         };
-        chance_of_a_match += pair_count(texts.len()) / pair_count(terms.len()) * (0..*length).map(agreement).product::<f64>();
+        chance_of_a_match += pair_count(texts.len()) / pair_count(terms.len())
+            * (0..*length).map(agreement).product::<f64>();
     }
     let entities = facts.filled as f64;
     Some((entities * (1.0 - (-chance_of_a_match * entities / 2.0).exp())) as usize)

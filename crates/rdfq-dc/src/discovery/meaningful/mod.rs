@@ -56,7 +56,7 @@ enum Form {
     /// A constant brings, or rules out, another.
     Constants { given: usize, then: usize },
     /// No value is repeated.
-    Key,
+    Key(usize),
 }
 
 impl Form {
@@ -67,7 +67,7 @@ impl Form {
             Self::Dependency { given, .. } => 0.95f64.powi(given.len() as i32),
             Self::Order { .. } | Self::Reference => 0.92,
             Self::Constants { .. } => 0.75,
-            Self::Key => 0.6,
+            Self::Key(_) => 0.6,
         }
     }
 
@@ -75,7 +75,7 @@ impl Form {
     /// determine anything, so these forms must hold almost without exception.
     fn share_of_tolerance(&self) -> f64 {
         match self {
-            Self::Constants { .. } | Self::Key => STRICT,
+            Self::Constants { .. } | Self::Key(_) => STRICT,
             Self::Dependency { given, .. } if given.len() > 2 => STRICT,
             _ => 1.0,
         }
@@ -175,20 +175,29 @@ impl Search<'_> {
         let (support, exceptions) = (outcome.support, outcome.exceptions.len());
         let exception_share = exceptions as f64 / support as f64;
         let facts = |column: usize| &self.table.columns[column];
-        let has_long_path = rule.tests.iter().flat_map(|test| test.cells()).any(|(_, column)| facts(column).first_step.is_some());
+        let has_long_path = rule
+            .tests
+            .iter()
+            .flat_map(|test| test.cells())
+            .any(|(_, column)| facts(column).first_step.is_some());
         let leeway = match (rule.context.is_empty(), has_long_path) {
             (false, _) => STRICT,
             (true, true) => 0.5,
             (true, false) => 1.0,
         };
-        if support < self.min_support || exception_share > self.tolerance * form.share_of_tolerance().min(leeway) {
+        if support < self.min_support
+            || exception_share > self.tolerance * form.share_of_tolerance().min(leeway)
+        {
             return None;
         }
         let complications = i32::from(has_long_path) + i32::from(!scope.is_general());
-        let reach = (support as f64).ln_1p() / (self.table.relation.entities().len() as f64).ln_1p();
+        let reach =
+            (support as f64).ln_1p() / (self.table.relation.entities().len() as f64).ln_1p();
         // Of two rules that say the same, the one given the state beats the one given the area code.
-        let detail: f64 = form.given().iter().map(|&column| (facts(column).values.len() as f64).ln()).sum();
-        let score = form.weight() * 0.8f64.powi(complications) * reach * (1.0 - exception_share) / (1.0 + detail / 50.0);
+        let detail: f64 =
+            form.given().iter().map(|&column| (facts(column).values.len() as f64).ln()).sum();
+        let score = form.weight() * 0.8f64.powi(complications) * reach * (1.0 - exception_share)
+            / (1.0 + detail / 50.0);
         Some(Verified {
             form,
             found: Found { rule, query: None, measures: Measures { support, exceptions, score } },

@@ -121,8 +121,11 @@ impl Scope {
     /// two-step path, and not beside its own first step: such rules only say again, of a link's
     /// sources, what holds among its targets.
     pub fn rows_with(&self, search: &Search<'_>, columns: &[usize]) -> Option<RowSet> {
-        let mut first_steps = columns.iter().filter_map(|&column| search.table.columns[column].first_step);
-        if first_steps.next().is_some_and(|first| columns.contains(&first)) || first_steps.next().is_some() {
+        let mut first_steps =
+            columns.iter().filter_map(|&column| search.table.columns[column].first_step);
+        if first_steps.next().is_some_and(|first| columns.contains(&first))
+            || first_steps.next().is_some()
+        {
             return None;
         }
         let mut rows = self.rows.clone();
