@@ -15,6 +15,8 @@ use std::collections::BTreeMap;
 /// The most runners-up of a repair, and the least chance of one.
 const ALTERNATIVES: usize = 3;
 const FAINT: f64 = 0.01;
+/// Clear of a half, so that "one of these two is wrong" makes one finding.
+const PROBABLE: f64 = 0.6;
 
 pub struct Decider<'a> {
     pub data: &'a Data,
@@ -97,7 +99,7 @@ impl Decider<'_> {
             .collect();
         let is_doubted = |number: usize| {
             repaired.contains_key(&number)
-                || !self.variables.0[number].is_wanted && self.chance_of_error(number) > 0.5
+                || !self.variables.0[number].is_wanted && self.chance_of_error(number) > PROBABLE
         };
         let mut is_reported: Vec<_> = (0..self.variables.0.len()).map(is_doubted).collect();
         let mut unplaced = BTreeMap::<_, Vec<_>>::new();

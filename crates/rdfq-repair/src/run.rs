@@ -80,6 +80,7 @@ pub fn run(options: &Repairer, input: &Graph) -> Result<Repairs, Error> {
     let stop = stop.or(if remaining.is_none() { control.check().err() } else { None });
     let incomplete = stop.map(Stop::into_incomplete).transpose()?;
     let incomplete = incomplete.or(shapes.and_then(|shapes| shapes.incomplete));
+    let incomplete = incomplete.or_else(|| options.rules.as_ref()?.incomplete().cloned());
     proposed.extend(corrections);
     Ok(Repairs::new(input, names, proposed, findings, remaining, incomplete))
 }

@@ -32,6 +32,19 @@ impl View {
         self.subject_ids(graph).into_iter().map(|id| graph.store().term(id).to_term()).collect()
     }
 
+    /// The view as a relation over `graph`: each subject, with a cell for each property. A cell is
+    /// the set of the subject's values, so a subject is one row however many it has.
+    pub fn rows<'a>(
+        &'a self,
+        graph: &'a Graph,
+    ) -> impl Iterator<Item = (Term, Vec<Vec<Term>>)> + 'a {
+        self.subjects(graph).into_iter().map(|subject| {
+            let cells =
+                self.properties.iter().map(|it| graph.objects(&subject, it).collect()).collect();
+            (subject, cells)
+        })
+    }
+
     #[doc(hidden)]
     pub fn subject_ids(&self, graph: &Graph) -> Vec<TermId> {
         let store = graph.store();

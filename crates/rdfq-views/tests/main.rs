@@ -187,6 +187,8 @@ fn a_view_is_written_as_csv_and_as_a_query() {
         Graph::from_turtle(r#"<urn:a> <urn:x:name> "=1+1" ; <urn:y:name> -3 ; <urn:z> 1, 2 ."#);
     let graph = graph.unwrap();
     let views = Discovery::new().run(&graph).unwrap();
+    let (_, cells) = views[0].rows(&graph).next().unwrap();
+    assert_eq!(cells.iter().map(Vec::len).collect::<Vec<_>>(), [1, 1, 2]);
     let mut csv = Vec::new();
     views[0].write_csv(&graph, &mut csv).unwrap();
     assert_eq!(csv, b"entity,<urn:x:name>,<urn:y:name>,z\nurn:a,'=1+1,-3,\"1\n2\"\n");

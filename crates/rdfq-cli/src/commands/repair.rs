@@ -1,7 +1,8 @@
 //! `rdfq repair`
 
+use super::apply::CleanedCopy;
 use crate::input::Input;
-use crate::output::Output;
+use crate::output::{Output, refuse_to_replace};
 use crate::session::{Outcome, Session};
 use anyhow::{Context, Result, anyhow};
 use rdfq::Graph;
@@ -31,6 +32,9 @@ pub struct Arguments {
     /// How sure a change must be to be proposed [default: 0.75]
     #[arg(long, value_name = "P")]
     min_confidence: Option<f64>,
+    /// Also write a copy of the data with the repairs made
+    #[arg(long, value_name = "FILE")]
+    cleaned: Option<PathBuf>,
     /// What to write
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
@@ -52,8 +56,15 @@ enum Format {
 
 impl Arguments {
     pub fn run(self, session: &Session) -> Result<Outcome> {
-        self.output.check_against(self.input.paths().chain(&self.rules).chain(&self.shapes))?;
+        let inputs = || self.input.paths().chain(&self.rules).chain(&self.shapes);
+        self.output.check_against(inputs())?;
+        self.cleaned.iter().try_for_each(|path| refuse_to_replace(path, inputs()))?;
         let graph = self.input.load(session)?;
+        let copy = self
+            .cleaned
+            .as_ref()
+            .map(|path| CleanedCopy::new(path, &self.input, &graph))
+            .transpose()?;
         let repairer =
             self.repairer(&graph)?.with_seed(session.seed()).with_control(session.control());
         let result = self.with_constraints(repairer, &graph, session)?.run(&graph)?;
@@ -69,6 +80,7 @@ impl Arguments {
                 self.output.write(session, |out| out.write_all(update.as_bytes()))?;
             }
         }
+        copy.map_or(Ok(()), |copy| copy.write(result.patch(), session))?;
         Ok(Outcome::Done)
     }
 
@@ -104,7 +116,7 @@ impl Arguments {
                 repairer.with_rules(Rules::parse(&path.display().to_string(), &text, graph)?);
         }
         if let Some(path) = &self.shapes {
-            let shapes = Shapes::from_graph(&rdfq::io::load(path)?)
+            let shapes = Shapes::from_graph(&self.input.load_other(path, session)?)
                 .with_context(|| path.display().to_string())?;
             shapes.warnings().iter().for_each(|warning| session.warn(warning));
             repairer = repairer.with_shapes(shapes);
@@ -112,7 +124,9 @@ impl Arguments {
         if self.rules.is_none() && self.shapes.is_none() {
             let shapes =
                 rdfq::shacl::Discovery::new().with_control(session.control()).run(graph)?;
-            repairer = repairer.with_discovered_shapes(shapes);
+            let discovery = rdfq::dc::Discovery::new().with_seed(session.seed());
+            let rules = discovery.with_control(session.control()).run(graph)?;
+            repairer = repairer.with_rules(rules).with_discovered_shapes(shapes);
         }
         Ok(repairer)
     }

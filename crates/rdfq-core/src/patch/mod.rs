@@ -19,6 +19,7 @@
 //! ```
 
 mod apply;
+mod copy;
 mod rdf_patch;
 mod update;
 

@@ -95,14 +95,7 @@ fn parse_quad(text: &str) -> Result<Quad, (u64, String)> {
 
 /// RDF Patch may write a blank node as `<_:label>`.
 fn term(term: oxrdf::Term) -> Term {
-    let term = match term {
-        oxrdf::Term::NamedNode(node) => Term::iri(node.as_str()),
-        oxrdf::Term::BlankNode(node) => Term::blank(node.as_str()),
-        oxrdf::Term::Literal(it) => it.language().map_or_else(
-            || Term::typed(it.value(), it.datatype().as_str()),
-            |tag| Term::tagged(it.value(), tag),
-        ),
-    };
+    let term = Term::from(term);
     term.as_ref().as_iri().and_then(|iri| iri.strip_prefix("_:")).map_or(term.clone(), Term::blank)
 }
 

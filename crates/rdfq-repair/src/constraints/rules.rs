@@ -74,12 +74,13 @@ impl<'a> RuleSet<'a> {
     }
 
     /// The columns that a rule tests, its conclusion first, with the entity's property for each.
+    /// Longer paths are left out: their fault is likelier at the far end than in the link to it.
     fn columns(&self, rule: &BoundRule) -> Vec<(usize, Property)> {
         let premise = rule.premise();
         let conclusion = rule.tests.iter().rev().filter(|test| !premise.contains(test));
         let mut columns = Vec::<(usize, Property)>::new();
         for (_, column) in conclusion.chain(&premise).flat_map(|test| test.cells()) {
-            if let Some((property, _)) = self.properties[column]
+            if let Some((property, true)) = self.properties[column]
                 && columns.iter().all(|&(_, other)| other != property)
             {
                 columns.push((column, property));
@@ -149,10 +150,15 @@ impl<'a> RuleSet<'a> {
             let constraint = self.constraint(rule, bound, outcome);
             let is_contest =
                 doubt_majorities && constraint.is_stated && self.as_dependency(bound).is_some();
-            Constraint {
-                trust: if is_contest { CONTEST_TRUST } else { constraint.trust },
-                ..constraint
-            }
+            let is_own =
+                |(_, column): (Entity, usize)| matches!(self.properties[column], Some((_, true)));
+            let trust = match bound.tests.iter().flat_map(|test| test.cells()).all(is_own) {
+                true if is_contest => CONTEST_TRUST,
+                true => constraint.trust,
+                // The value at the far end of a path is as likely to be the wrong one.
+                false => constraint.trust.min(1.0),
+            };
+            Constraint { trust, ..constraint }
         });
         suspicions.constraints = constraints.collect();
         let breaches = checked.par_iter().flat_map_iter(|&(constraint, (rule, bound, outcome))| {

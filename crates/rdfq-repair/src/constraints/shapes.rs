@@ -64,7 +64,15 @@ impl<'a> ShapeSet<'a> {
             (id, (results[0].constraint().to_owned(), results.len() as u64))
         };
         let violated = by_constraint.into_iter().map(summary).collect();
-        Ok(Self { data, validator, violated, incomplete: report.incomplete().cloned() })
+        Ok(Self {
+            data,
+            validator,
+            violated,
+            incomplete: report
+                .incomplete()
+                .or(discovered.and_then(Discovered::incomplete))
+                .cloned(),
+        })
     }
 
     /// How each constraint fares under `patch`. `None` if that is not known.
