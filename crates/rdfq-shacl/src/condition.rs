@@ -3,7 +3,7 @@
 
 use crate::model::{Constraint, Order};
 use crate::plan::Data;
-use rdfq_core::internal::{Stop, TermId, Value, xsd};
+use rdfq_core::internal::{Stop, TermId, Time, Value, xsd};
 use rdfq_core::{Term, TermKind, overlay::Overlay};
 use std::cmp::Ordering;
 
@@ -44,8 +44,10 @@ impl Data {
             C::HasValue(_) if !among(values, operands[0]) => found.push(Breach::default()),
             C::Class(_) => each(values, &|id| self.has_type_among(id, operands)),
             C::Datatype(datatype) => each(values, &|id| {
-                graph.term(id).datatype() == Some(datatype.text())
-                    && graph.value(id) != Value::IllTyped
+                let known = self.datatypes.as_ref().and_then(|table| table.of(id));
+                let read =
+                    || graph.term(id).datatype().filter(|_| graph.value(id) != Value::IllTyped);
+                known.or_else(read) == Some(datatype.text())
             }),
             C::NodeKind(kinds) => each(values, &|id| match graph.kind(id) {
                 TermKind::Iri => kinds.starts_with("IRI") || kinds.ends_with("IRI"),
@@ -118,12 +120,27 @@ fn is_ordered(graph: &Overlay, left: TermId, order: Order, right: TermId) -> boo
 
 /// SPARQL's order, with dates, years and times each ordered among their own type.
 fn compare(graph: &Overlay, left: TermId, right: TermId) -> Option<Ordering> {
-    let (a, b) = (graph.term(left), graph.term(right));
-    let datatypes = || [a, b].map(|term| term.datatype().map(|t| t.trim_end_matches("Stamp")));
+    // Text is far off in memory, so it is read only where the values leave the order open.
+    let (text, datatype) = (|id| graph.term(id).text(), |id| graph.term(id).datatype());
     match (graph.value(left), graph.value(right)) {
-        (Value::Number(x), Value::Number(y)) => x.compare(a.text(), y, b.text()),
+        (Value::Number(x), Value::Number(y)) => match x.to_f64().partial_cmp(&y.to_f64())? {
+            Ordering::Equal => x.compare(text(left), y, text(right)),
+            order => Some(order),
+        },
         (Value::Boolean(x), Value::Boolean(y)) => Some(x.cmp(&y)),
-        (Value::Time(x), Value::Time(y)) if datatypes()[0] == datatypes()[1] => x.compare_starts(y),
-        _ => (datatypes() == [Some(xsd::STRING); 2]).then(|| a.text().cmp(b.text())),
+        (Value::Time(x), Value::Time(y)) => {
+            x.compare_starts(y).filter(|_| precision(x) == precision(y))
+        }
+        (Value::Text, Value::Text) => {
+            let are_plain = [left, right].map(datatype) == [Some(xsd::STRING); 2];
+            are_plain.then(|| text(left).cmp(text(right)))
+        }
+        _ => None,
     }
+}
+
+/// Tells an instant, a day, a month and a year apart.
+fn precision(time: Time) -> usize {
+    const DAY: i128 = 86_400_000_000_000;
+    [0, DAY, 31 * DAY].iter().filter(|&&longest| time.last() - time.first() > longest).count()
 }

@@ -6,8 +6,9 @@
 use crate::condition::Breach;
 use crate::model::Constraint;
 use crate::plan::Plan;
-use rdfq_core::Control;
+use crate::shortcuts::Cursor;
 use rdfq_core::internal::{Stop, TermId};
+use rdfq_core::{Control, path::internal::Walk};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::VecDeque;
 
@@ -37,6 +38,8 @@ pub(crate) struct Evaluator<'a> {
     settled: FxHashMap<Claim, bool>,
     fixpoint: Fixpoint,
     steps: usize,
+    /// By shape. Empty if the graph has a pending change, which its indexes lack.
+    cursors: Vec<Option<Cursor<'a>>>,
     /// Why a constraint was passed over, if one was.
     pub skipped: Option<&'static str>,
 }
@@ -44,22 +47,30 @@ pub(crate) struct Evaluator<'a> {
 impl<'a> Evaluator<'a> {
     pub fn new(plan: &'a Plan, control: &'a Control) -> Self {
         let (settled, fixpoint) = Default::default();
-        Self { plan, control, settled, fixpoint, steps: 0, skipped: None }
+        let is_unchanged = plan.data.graph.changed_ids().next().is_none();
+        let cursors = vec![None; if is_unchanged { plan.bound.len() } else { 0 }];
+        Self { plan, control, cursors, settled, fixpoint, steps: 0, skipped: None }
     }
 
     /// Adds the failures of a claim, and those of its property shapes.
     pub fn failures(&mut self, claim: Claim, out: &mut Vec<Failure>) -> Result<(), Stop> {
         let shapes = &self.plan.shapes.shapes;
         let (mut pending, mut seen, mut found) = (Vec::new(), FxHashSet::default(), Vec::new());
+        seen.extend(shapes[claim.0].is_recursive.then_some(claim));
         let mut next = Some(claim);
         while let Some(claim) = next {
             let values = self.values(claim)?;
             for (at, constraint) in shapes[claim.0].constraints.iter().enumerate().rev() {
                 if let &Constraint::Property(shape) = constraint {
                     let values = values.as_deref().unwrap_or(std::slice::from_ref(&claim.1));
-                    let nested = values.iter().map(|&value| (shape, value));
-                    pending
-                        .extend(nested.filter(|&c| !shapes[shape].is_recursive || seen.insert(c)));
+                    for nested in values.iter().map(|&value| (shape, value)) {
+                        // Else every node of a sound chain would walk all the rest of it.
+                        if !shapes[shape].is_recursive
+                            || !self.conforms(nested)? && seen.insert(nested)
+                        {
+                            pending.push(nested);
+                        }
+                    }
                     continue;
                 }
                 self.test(claim, at, values.as_deref(), &mut found)?;
@@ -81,8 +92,17 @@ impl<'a> Evaluator<'a> {
         if shape.is_cut {
             self.skipped = Some("a constraint negates a shape that is ill-formed or needs SPARQL");
         }
-        let path = shape.path.as_ref();
-        Ok(path.map(|_| plan.bound[claim.0].walk.values(claim.1, &plan.data.graph)))
+        if shape.path.is_none() {
+            return Ok(None);
+        }
+        let (walk, graph) = (&plan.bound[claim.0].walk, &plan.data.graph);
+        if let (Walk::Forward(property), Some(cursor)) = (walk, self.cursors.get_mut(claim.0)) {
+            let start =
+                || Some(Cursor::new(graph.graph().store().property(*property)?.by_subject()));
+            *cursor = cursor.or_else(start);
+            return Ok(Some(cursor.as_mut().map_or(&[][..], |cursor| cursor.get(claim.1)).into()));
+        }
+        Ok(Some(walk.values(claim.1, graph)))
     }
 
     fn holds(&mut self, claim: Claim) -> Result<bool, Stop> {

@@ -29,6 +29,7 @@ mod probe;
 mod read;
 mod report;
 mod shapes;
+mod shortcuts;
 mod sparql;
 mod turtle;
 mod validator;

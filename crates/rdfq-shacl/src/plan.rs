@@ -2,9 +2,11 @@
 
 use crate::Shapes;
 use crate::model::{Constraint, Target};
+use crate::shortcuts::Datatypes;
 use rdfq_core::internal::{TermId, rdf, rdfs};
 use rdfq_core::path::{Path, internal::Walk};
 use rdfq_core::{Term, overlay::Overlay};
+use std::sync::Arc;
 
 /// From a node to every class that it is an instance of.
 pub(crate) fn path_to_classes() -> Path {
@@ -18,13 +20,24 @@ pub(crate) struct Data {
     pub graph: Overlay,
     pub rdf_type: TermId,
     to_subclasses: Walk,
+    /// Worth building only for a run over the whole graph.
+    pub datatypes: Option<Arc<Datatypes>>,
 }
 
 impl Data {
     pub fn new(mut graph: Overlay) -> Self {
         let [rdf_type, subclass] =
             [rdf::TYPE, rdfs::SUB_CLASS_OF].map(|p| graph.intern(&Term::iri(p)));
-        Self { graph, rdf_type, to_subclasses: Walk::Repeat(Walk::Backward(subclass).into()) }
+        Self {
+            graph,
+            rdf_type,
+            datatypes: None,
+            to_subclasses: Walk::Repeat(Walk::Backward(subclass).into()),
+        }
+    }
+
+    pub fn index_datatypes<'a>(&mut self, wanted: impl Iterator<Item = &'a str>) {
+        self.datatypes = Some(Arc::new(Datatypes::new(self.graph.graph().store(), wanted)));
     }
 
     /// The class and all below it, in order.
@@ -71,7 +84,7 @@ pub(crate) struct BoundShape {
 pub(crate) struct Plan {
     pub shapes: Shapes,
     pub data: Data,
-    pub bound: std::sync::Arc<[BoundShape]>,
+    pub bound: Arc<[BoundShape]>,
 }
 
 impl Plan {

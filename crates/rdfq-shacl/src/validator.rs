@@ -1,7 +1,7 @@
 //! Running shapes over a graph.
 
 use crate::evaluate::Evaluator;
-use crate::model::Target;
+use crate::model::{Constraint, Target};
 use crate::plan::{Plan, sorted};
 use crate::report::Narrator;
 use crate::words::{Words, abridged};
@@ -69,7 +69,12 @@ impl Validator {
         graph: &Graph,
         sink: impl FnMut(ValidationResult) -> ControlFlow<()>,
     ) -> Result<Report, Error> {
-        let plan = self.plan(Overlay::new(graph));
+        let mut plan = self.plan(Overlay::new(graph));
+        let constraints = self.shapes.shapes.iter().flat_map(|shape| &shape.constraints);
+        plan.data.index_datatypes(constraints.filter_map(|constraint| match constraint {
+            Constraint::Datatype(datatype) => Some(datatype.text()),
+            _ => None,
+        }));
         let mut report = self.check(&plan, |shape| plan.focus_nodes(shape), sink)?;
         if report.checked.len()
             == self.shapes.shapes.iter().filter(|s| !s.targets.is_empty()).count()

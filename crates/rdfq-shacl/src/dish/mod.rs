@@ -16,11 +16,20 @@ pub use discovered::{Discovered, DiscoveredConstraint};
 use crate::model::Constraint;
 use crate::plan::Data;
 use rayon::prelude::*;
-use rdfq_core::internal::{Stop, TermId, check_share};
+use rdfq_core::internal::{Stop, TermId, check_share, rdf, xsd};
 use rdfq_core::{Control, Error, Graph, overlay::Overlay};
 use std::sync::atomic::{AtomicU64, Ordering};
 
 const DEFAULT_TOLERANCE: f64 = 0.02;
+const COMMON_DATATYPES: [&str; 7] = [
+    rdf::LANG_STRING,
+    xsd::STRING,
+    xsd::INTEGER,
+    xsd::DECIMAL,
+    xsd::DATE,
+    xsd::DATE_TIME,
+    xsd::G_YEAR,
+];
 
 /// Finds the shapes that a graph follows.
 ///
@@ -103,7 +112,9 @@ impl Discovery {
                 return Err(Error::invalid_option(option, "it must be at least 1"));
             }
         }
-        let data = &Data::new(Overlay::new(graph));
+        let mut data = Data::new(Overlay::new(graph));
+        data.index_datatypes(COMMON_DATATYPES.into_iter());
+        let data = &data;
         let mut targets = targets::enumerate(data);
         let largest = targets.first().map_or(0, |target| target.nodes.len());
         let min_support = self.min_support.unwrap_or((largest / 2).clamp(2, 20));

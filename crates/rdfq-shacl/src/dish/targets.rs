@@ -3,6 +3,7 @@
 use super::{Column, Found};
 use crate::model::{Constraint, Target};
 use crate::plan::{Data, sorted};
+use crate::shortcuts::Cursor;
 use rdfq_core::internal::{TermId, rdfs};
 use rdfq_core::{TermKind, path::internal::Walk};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -66,10 +67,12 @@ impl Entities {
         }
         owners.retain(|&property, nodes| property != data.rdf_type && nodes.len() >= min_support);
         let column = |(property, nodes): (TermId, Vec<TermId>)| {
-            let cells = nodes.into_iter().map(|node| (node, data.graph.objects(node, property)));
-            Column { property, cells: cells.collect() }
+            let mut cursor =
+                Cursor::new(data.graph.graph().store().property(property)?.by_subject());
+            let cells = nodes.into_iter().map(|node| (node, cursor.get(node)));
+            Some(Column { property, cells: cells.collect() })
         };
-        let mut columns: Vec<_> = owners.into_iter().map(column).collect();
+        let mut columns: Vec<_> = owners.into_iter().filter_map(column).collect();
         columns.sort_unstable_by_key(|column| column.property);
         columns
     }

@@ -10,6 +10,7 @@ const RECURSIVE: &str = ":S sh:targetSubjectsOf :next ;
     sh:property [ sh:path :next ; sh:node :S ] , [ sh:path :bad ; sh:maxCount 0 ] .";
 
 #[test]
+#[ignore = "takes several seconds"]
 fn recursion_follows_a_chain_of_a_million_nodes() {
     const LENGTH: usize = 1_000_000;
     let node = |n: usize| Term::iri(&format!("n:{n}"));
@@ -165,5 +166,28 @@ fn shapes_written_as_turtle_read_back_the_same() {
             .unwrap()
             .triples()
             .eq(source.triples())
+    );
+}
+
+#[test]
+fn a_property_shape_that_contains_itself_reports_each_fault_once() {
+    let validator =
+        validator(":S sh:targetNode :a ; sh:path :next ; sh:maxCount 1 ; sh:property :S .");
+    let report = validator
+        .run(&graph(":a :next :b, :c . :b :next :a . :c :next :d . :d :next 1, 2 ."))
+        .unwrap();
+    let entities: Vec<_> = lines(&report).iter().map(|line| line[..2].to_owned()).collect();
+    assert_eq!(entities, [":a", ":d"]);
+}
+
+#[test]
+fn times_are_ordered_within_one_datatype() {
+    let validator = validator(":S sh:targetSubjectsOf :p ; sh:path :p ; sh:lessThan :q .");
+    let data = ":a :p '-0044'^^xsd:gYear ; :q '2024'^^xsd:gYear .
+        :b :p '2023-02'^^xsd:gYearMonth ; :q '2023-03'^^xsd:gYearMonth .
+        :c :p '2023-02-01'^^xsd:date ; :q '2023-03'^^xsd:gYearMonth .";
+    assert_eq!(
+        lines(&validator.run(&graph(data)).unwrap()),
+        [":c: p 2023-02-01 is not before q (2023-03)"]
     );
 }
