@@ -1,5 +1,8 @@
-//! Finds the rules a knowledge graph follows, the facts that break them, and ranked repairs.
+#![doc = include_str!("../README.md")]
 
+mod audit;
+
+pub use audit::{Audit, Report};
 pub use rdfq_core::*;
 pub use rdfq_dc as dc;
 pub use rdfq_io as io;

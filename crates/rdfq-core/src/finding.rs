@@ -15,6 +15,8 @@ pub struct Finding {
     reasons: Vec<String>,
     fix: Option<Fix>,
     text: String,
+    id: String,
+    source: Option<String>,
 }
 
 /// What to do about a [`Finding`].
@@ -30,6 +32,17 @@ pub enum Fix {
 }
 
 impl Finding {
+    /// A name that survives reordered data and relabelled blank nodes. It is given when the
+    /// finding joins a list of [`Findings`](crate::Findings), and is empty before.
+    pub fn id(&self) -> &str {
+        &self.id
+    }
+
+    /// The file that states the fact, for a finding in a list of [`Findings`](crate::Findings).
+    pub fn source(&self) -> Option<&str> {
+        self.source.as_deref()
+    }
+
     /// The name of the check that saw the fault, such as `rule`, `shape` or `ill-typed`.
     pub fn kind(&self) -> &str {
         &self.kind
@@ -84,6 +97,8 @@ impl Finding {
             reasons: Vec::new(),
             fix: None,
             text: String::new(),
+ id: String::new(),
+ source: None,
         }
     }
 
@@ -108,6 +123,21 @@ impl Finding {
     pub fn named(mut self, names: &crate::names::Names) -> Self {
         self.text = self.headline(|term| names.label(term), |term| names.property(term));
         self
+    }
+
+    pub(crate) fn identify(&mut self, id: String, source: Option<String>, names: &crate::names::Names) {
+        (self.id, self.source) = (id, source);
+        self.text = self.headline(|term| names.label(term), |term| names.property(term));
+    }
+
+    /// Takes in what a weaker finding says of the same fault.
+    pub(crate) fn absorb(&mut self, weaker: Self) {
+        for reason in weaker.reasons {
+            if !self.reasons.contains(&reason) {
+                self.reasons.push(reason);
+            }
+        }
+        self.fix = self.fix.take().or(weaker.fix);
     }
 
     /// The place of the fault and its fix, without the reasons.

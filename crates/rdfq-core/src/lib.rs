@@ -16,6 +16,7 @@
 mod control;
 mod error;
 mod finding;
+mod findings;
 mod graph;
 mod hitting_sets;
 mod json;
@@ -38,6 +39,7 @@ mod vocabulary;
 pub use control::{Control, Incomplete, Progress, Verdict};
 pub use error::{Error, SyntaxError};
 pub use finding::{Finding, Fix};
+pub use findings::{Findings, Group};
 pub use graph::Graph;
 pub use term::{Term, TermKind, Triple};
 

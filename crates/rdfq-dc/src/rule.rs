@@ -23,6 +23,7 @@ pub struct Rule {
 pub(crate) struct Measures {
     pub support: usize,
     pub exceptions: usize,
+    pub exceptions_are_pairs: bool,
     pub score: f64,
 }
 
@@ -62,7 +63,8 @@ impl Rule {
         self.measures.map(|measures| measures.support)
     }
 
-    /// For a discovered rule, how many entities would have to change for it to hold.
+    /// For a discovered rule, how many entities would have to change for it to hold. In the complete
+    /// mode, whose tolerance counts pairs, a rule about two entities gives the ordered pairs that break it.
     pub fn exceptions(&self) -> Option<usize> {
         self.measures.map(|measures| measures.exceptions)
     }

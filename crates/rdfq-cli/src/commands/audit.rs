@@ -1,22 +1,96 @@
 //! `rdfq audit`
 
+use super::check::read_rules;
 use crate::input::Input;
-use crate::output::Output;
+use crate::output::{Output, refuse_to_replace};
 use crate::session::{Outcome, Session};
-use anyhow::{Result, bail};
+use anyhow::{Context, Result};
+use rdfq::shacl::Shapes;
+use rdfq::{Audit, Graph, Report};
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+type Writer = fn(&Report, &mut dyn Write) -> io::Result<()>;
+
+const FILES: [(&str, Writer); 4] = [
+    ("report.json", |report, out| report.write_json(out)),
+    ("shapes.ttl", |report, out| report.write_shapes(out)),
+    ("rules.dc", |report, out| report.write_rules(out)),
+    ("repairs.rdfp", |report, out| report.patch().write_rdf_patch(out)),
+];
 
 #[derive(clap::Args)]
+#[command(after_help = "Examples:
+  rdfq audit people.ttl.gz
+  rdfq audit people.ttl.gz --out audit
+  rdfq audit people.ttl.gz --shapes shapes.ttl --rules rules.dc --format json")]
 pub struct Arguments {
-    #[command(flatten)]
-    input: Input,
+    /// Check these SHACL shapes. With neither shapes nor rules, both are discovered
+    #[arg(long, value_name = "FILE")]
+    shapes: Option<PathBuf>,
+    /// Check the rules in this file
+    #[arg(long, value_name = "FILE")]
+    rules: Option<PathBuf>,
+    /// Write the report, the shapes, the rules and a patch into this folder
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// What to write
+    #[arg(long, value_enum, default_value = "text")]
+    format: Format,
     #[command(flatten)]
     output: Output,
+    #[command(flatten)]
+    input: Input,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    Text,
+    Json,
+    Csv,
+    Junit,
 }
 
 impl Arguments {
     pub fn run(self, session: &Session) -> Result<Outcome> {
-        self.output.check_against(self.input.paths())?;
-        self.input.load(session)?;
-        bail!("`audit` is not built yet")
+        let inputs = || self.input.paths().chain(&self.shapes).chain(&self.rules);
+        self.output.check_against(inputs())?;
+        let files: Vec<_> = self.out.iter().flat_map(|folder| FILES.map(|(name, write)| (folder.join(name), write))).collect();
+        files.iter().try_for_each(|(path, _)| refuse_to_replace(path, inputs()))?;
+
+        let graph = self.input.load(session)?;
+        let report = self.audit(&graph, session)?.run(&graph)?;
+        session.warn_if(report.incomplete());
+        if let Some(folder) = &self.out {
+            std::fs::create_dir_all(folder).with_context(|| folder.display().to_string())?;
+        }
+        files.iter().try_for_each(|(path, write)| rdfq::io::save(path, |out| write(&report, out)))?;
+        self.output.write(session, |out| match self.format {
+            Format::Text => report.write_text(&mut *out).and_then(|()| self.write_next_steps(out)),
+            Format::Json => report.write_json(out),
+            Format::Csv => report.list().write_csv(out),
+            Format::Junit => report.list().write_junit(out),
+        })?;
+        Ok(Outcome::Done)
+    }
+
+    fn audit(&self, graph: &Graph, session: &Session) -> Result<Audit> {
+        let mut audit = Audit::new().with_seed(session.seed()).with_control(session.control());
+        if let Some(path) = &self.rules {
+            audit = audit.with_rules(read_rules(path, graph)?);
+        }
+        if let Some(path) = &self.shapes {
+            let shapes = Shapes::from_graph(&self.input.load_other(path, session)?).with_context(|| path.display().to_string())?;
+            shapes.warnings().iter().for_each(|warning| session.warn(warning));
+            audit = audit.with_shapes(shapes);
+        }
+        Ok(audit)
+    }
+
+    fn write_next_steps(&self, out: &mut dyn Write) -> io::Result<()> {
+        match &self.out {
+            Some(folder) => writeln!(out, "\nNext: review {}, then `rdfq apply` it.", folder.join("repairs.rdfp").display()),
+            None => writeln!(out, "\nNext: add `--out DIR` for every finding, the rules, the shapes and a patch."),
+        }
     }
 }

@@ -27,6 +27,7 @@ impl RowSet {
         self.0.iter().all(|&word| word == 0)
     }
 
+    #[inline]
     pub fn contains(&self, row: u32) -> bool {
         self.0[row as usize / 64] >> (row % 64) & 1 == 1
     }

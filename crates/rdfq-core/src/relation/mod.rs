@@ -26,20 +26,24 @@ impl Cell {
     /// Marks an index into the relation's sets, as against the code of a lone value.
     const MANY: Code = 1 << 31;
 
+    #[inline]
     pub fn of(value: Code) -> Self {
         Self(value)
     }
 
+    #[inline]
     pub fn is_empty(self) -> bool {
         self == Self::EMPTY
     }
 
     /// A number that only this cell has: the code, if there is exactly one value.
+    #[inline]
     pub fn to_bits(self) -> u32 {
         self.0
     }
 
     /// The value, if there is exactly one.
+    #[inline]
     pub fn single(self) -> Option<Code> {
         (self.0 < Self::MANY).then_some(self.0)
     }
@@ -139,11 +143,13 @@ impl Relation {
         &self.columns
     }
 
+    #[inline]
     pub fn cell(&self, row: u32, column: usize) -> Cell {
         self.columns[column].get(row)
     }
 
     /// A cell's values, in order.
+    #[inline]
     pub fn values<'a>(&'a self, cell: &'a Cell) -> &'a [Code] {
         match cell.single() {
             Some(_) => std::slice::from_ref(&cell.0),
@@ -152,6 +158,7 @@ impl Relation {
         }
     }
 
+    #[inline]
     pub fn compare(&self, left: Cell, right: Cell) -> Comparison {
         match (left.single(), right.single()) {
             (Some(left), Some(right)) => self.scale.compare(left, right),

@@ -151,15 +151,18 @@ impl Scale {
         }
     }
 
+    #[inline]
     fn span(&self, code: Code) -> Option<Span> {
         self.spans.get(code.checked_sub(self.family_starts[0])? as usize).copied()
     }
 
+    #[inline]
     pub fn has_zone(&self, code: Code) -> bool {
         self.span(code).is_some_and(|span| span.has_zone)
     }
 
     /// Among values of its family that have, or lack, a zone: the first code that is greater.
+    #[inline]
     pub fn first_above(&self, code: Code, with_zone: bool) -> Code {
         self.span(code).map_or(code + 1, |span| span.next_after[usize::from(with_zone)])
     }

@@ -5,7 +5,7 @@ mod outcome;
 mod report;
 
 pub use outcome::{Outcome, evaluate};
-pub(crate) use outcome::{exception_count, support};
+pub(crate) use outcome::support;
 pub use report::{Report, Violations};
 
 use crate::binding::{Binding, paths_of};

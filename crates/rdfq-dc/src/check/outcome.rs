@@ -22,24 +22,8 @@ pub struct Outcome {
 }
 
 pub fn evaluate(relation: &Relation, rule: &BoundRule, control: &Control) -> Result<Outcome, Stop> {
-    Ok(Outcome {
-        support: support(relation, rule, control)?,
-        ..violations(relation, rule, control)?
-    })
-}
-
-pub(crate) fn exception_count(
-    relation: &Relation,
-    rule: &BoundRule,
-    control: &Control,
-) -> Result<usize, Stop> {
-    Ok(violations(relation, rule, control)?.exceptions.len())
-}
-
-/// All of the outcome but its support.
-fn violations(relation: &Relation, rule: &BoundRule, control: &Control) -> Result<Outcome, Stop> {
     control.check()?;
-    let mut outcome = Outcome::default();
+    let mut outcome = Outcome { support: support(relation, rule, control)?, ..Outcome::default() };
     if !rule.is_about_pairs() {
         let breaks =
             |&row: &u32| rule.tests.iter().all(|test| test.holds_on_rows(relation, [row; 2]));

@@ -67,6 +67,10 @@ impl Evidence {
         Self { probes, counts: FxHashMap::default() }
     }
 
+    pub fn is_of_pairs(&self) -> bool {
+        self.probes.iter().flat_map(|probe| probe.test.cells()).any(|(entity, _)| entity == Entity::B)
+    }
+
     /// The same pairs, seen through some of the probes.
     pub fn projected(&self, probes: Vec<Probe>) -> Self {
         let positions: Vec<_> = probes
@@ -88,8 +92,7 @@ impl Evidence {
         fresh: &[u32],
         control: &Control,
     ) -> Result<(), Stop> {
-        if self.probes.iter().all(|probe| probe.test.cells().all(|(entity, _)| entity == Entity::A))
-        {
+        if !self.is_of_pairs() {
             for &row in fresh {
                 self.add(self.of_rows(relation, [row; 2]), 1);
             }

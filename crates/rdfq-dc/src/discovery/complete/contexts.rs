@@ -1,7 +1,8 @@
 //! Keeps each rule for its most general views only, and says those views in the fewest words.
 
+use super::redundancy::Counted;
 use crate::bound::{BoundRule, Test};
-use crate::check::{exception_count, support};
+use crate::check::support;
 use crate::discovery::table::Table;
 use crate::discovery::{Found, Harvest};
 use crate::rule::{Entity, Measures, Operator};
@@ -18,7 +19,8 @@ pub(super) struct Contexts<'a> {
     /// Each view with its columns.
     views: Vec<(&'a View, Vec<usize>)>,
     are_relaxed: bool,
-    views_of_rule: FxHashMap<Vec<Test>, SmallVec<[usize; 2]>>,
+    /// Each view comes with the number of violations in it.
+    views_of_rule: FxHashMap<Vec<Test>, SmallVec<[(usize, u64); 2]>>,
 }
 
 /// What decides a rule's context and support: its view, the columns that it needs of `a` and of
@@ -38,41 +40,41 @@ impl<'a> Contexts<'a> {
         }
     }
 
-    pub fn add(&mut self, view: usize, rules: Vec<Vec<Test>>) {
+    pub fn add(&mut self, view: usize, rules: Vec<Counted>) {
         let is_as_general = |one: usize, other: usize| {
             !self.are_relaxed
                 && self.views[one].1.iter().all(|column| self.views[other].1.contains(column))
         };
-        for rule in rules {
+        for (rule, violations) in rules {
             let views = self.views_of_rule.entry(rule).or_default();
-            if !views.iter().any(|&other| is_as_general(other, view)) {
-                views.retain(|&mut other| !is_as_general(view, other));
-                views.push(view);
+            if !views.iter().any(|&(other, _)| is_as_general(other, view)) {
+                views.retain(|&mut (other, _)| !is_as_general(view, other));
+                views.push((view, violations));
             }
         }
     }
 
     /// The rules with their measures, the shortest and best supported first.
-    pub fn into_rules(mut self, tolerance: f64, control: &Control) -> Harvest {
-        let mut by_footing = FxHashMap::<Footing, Vec<Vec<Test>>>::default();
+    pub fn into_rules(mut self, control: &Control) -> Harvest {
+        let mut by_footing = FxHashMap::<Footing, Vec<Counted>>::default();
         for (mut tests, views) in std::mem::take(&mut self.views_of_rule) {
             tests.sort_by_key(|test| test.operator != Operator::Equal);
             let rule = BoundRule::new(tests);
             let needed = [Entity::A, Entity::B].map(|entity| self.gaps(&rule, entity));
-            for view in views {
+            for (view, violations) in views {
                 by_footing
                     .entry((view, needed.clone(), rule.premise()))
                     .or_default()
-                    .push(rule.tests.clone());
+                    .push((rule.tests.clone(), violations));
             }
         }
-        // Past the time limit, what was found is still worth its measures, if those are quick.
+        // Past the time limit, what was found is still worth its measures, which are quick.
         let unhurried = Control::new();
         let control =
-            if tolerance == 0.0 && !control.is_cancelled() { &unhurried } else { control };
+            if control.is_cancelled() { control } else { &unhurried };
         let measured: Vec<_> = by_footing
             .into_par_iter()
-            .map(|((view, ..), rules)| self.measured(view, rules, tolerance, control))
+            .map(|((view, ..), rules)| self.measured(view, rules, control))
             .collect();
         let stop = measured.iter().find_map(|rules| rules.as_ref().err().cloned());
         let mut found: Vec<_> = measured.into_iter().flatten().flatten().collect();
@@ -106,26 +108,20 @@ impl<'a> Contexts<'a> {
     fn measured(
         &self,
         view: usize,
-        rules: Vec<Vec<Test>>,
-        tolerance: f64,
+        rules: Vec<Counted>,
         control: &Control,
     ) -> Result<Vec<Found>, Stop> {
         let relation = &self.table.relation;
-        let (first, query) = self.placed(view, BoundRule::new(rules[0].clone()))?;
+        let (first, query) = self.placed(view, BoundRule::new(rules[0].0.clone()))?;
         let support = support(relation, &first, control)?;
-        let measure = |tests: Vec<Test>| {
+        let measure = |(tests, violations): Counted| {
             let rule = BoundRule { tests, ..first.clone() };
-            let exceptions =
-                if tolerance == 0.0 { 0 } else { exception_count(relation, &rule, control)? };
             let reach = (support as f64).ln_1p() / (relation.entities().len() as f64).ln_1p();
             let score = (1.0 + reach) / 2.0 / (rule.tests.len() + rule.context.len()) as f64;
-            Ok(Found {
-                rule,
-                query: query.clone(),
-                measures: Measures { support, exceptions, score },
-            })
+            let measures = Measures { support, exceptions: violations as usize, exceptions_are_pairs: rule.is_about_pairs(), score };
+ Found { rule, query: query.clone(), measures }
         };
-        rules.into_par_iter().map(measure).collect()
+        Ok(rules.into_iter().map(measure).collect())
     }
 
     /// Gives the rule a context that selects its view's rows.

@@ -24,7 +24,7 @@ pub(super) struct FastDc<'a> {
 
 pub(super) struct Solved {
     /// The view's rows, in order.
-    rows: Vec<u32>,
+    pub rows: Vec<u32>,
     pub evidence: Evidence,
     /// Every minimal rule, with none yet dropped as a mirror image or as implied.
     pub rules: Vec<Vec<Test>>,

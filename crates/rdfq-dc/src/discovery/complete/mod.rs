@@ -30,7 +30,7 @@ pub(super) fn search(
     let mut contexts = Contexts::new(table, views, options.sparsity.is_some());
     let mut done = 0;
     let mut gather = |view: usize, solved: &Solved| {
-        contexts.add(view, redundancy::telling_rules(table, solved));
+        contexts.add(view, redundancy::telling_rules(table, solved, thresholds.tolerance == 0.0));
         done += 1;
         options.control.report("finding all rules", done, Some(views.len() as u64));
         solved.stop.clone().map_or(Ok(()), Err)
@@ -49,7 +49,7 @@ pub(super) fn search(
         Stop::Budget(reason) => Stop::Budget(format!("{reason}; {ADVICE}")),
         other => other,
     });
-    let (found, measuring_stop) = contexts.into_rules(thresholds.tolerance, &options.control);
+    let (found, measuring_stop) = contexts.into_rules( &options.control);
     (found, measuring_stop.or(stop).or_else(|| Some(Stop::Budget(views.incomplete()?.to_string()))))
 }
 

@@ -1,30 +1,34 @@
 //! Which of a view's minimal rules say something of their own.
 
 use super::fastdc::Solved;
-use crate::bound::{Source, Test};
+use crate::bound::{BoundRule, Source, Test};
 use crate::discovery::table::Table;
 use crate::rule::{Entity, Operator};
 use rayon::prelude::*;
 use rdfq_core::relation::Comparison;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+/// A rule, and how many entities or ordered pairs of its view break it.
+pub(super) type Counted = (Vec<Test>, u64);
+
 /// Drops mirror images, rules that a stronger one implies, rules that no data could break, and rules
 /// that test nothing. Each that is left has its predicates in order.
-pub(super) fn telling_rules(table: &Table<'_>, solved: &Solved) -> Vec<Vec<Test>> {
+pub(super) fn telling_rules(table: &Table<'_>, solved: &Solved, are_exact: bool) -> Vec<Counted> {
     let all: FxHashSet<&[Test]> = solved.rules.iter().map(Vec::as_slice).collect();
     let probe_of: FxHashMap<_, _> =
         solved.evidence.probes.iter().enumerate().map(|(at, probe)| (probe.test, at)).collect();
+    let probes_of = |rule: &[Test]| -> Vec<_> { rule.iter().map(|&test| probe_of[&Test { operator: Operator::Equal, ..test }]).collect() };
     let tests_something = |rule: &[Test]| {
-        let probes: Vec<_> = rule
-            .iter()
-            .map(|&test| probe_of[&Test { operator: Operator::Equal, ..test }])
-            .collect();
-        !rule.is_empty()
-            && solved
-                .evidence
-                .counts
-                .keys()
-                .any(|results| probes.iter().all(|&at| results[at] != Comparison::Unknown))
+        let probes = probes_of(rule);
+        !rule.is_empty() && solved.evidence.counts.keys().any(|results| probes.iter().all(|&at| results[at] != Comparison::Unknown))
+    };
+    let violations = |rule: &[Test]| {
+        let probes = probes_of(rule);
+        let breaking = solved.evidence.counts.iter().filter(|(results, _)| rule.iter().zip(&probes).all(|(test, &at)| test.operator.holds_on(results[at])));
+        let count: u64 = breaking.map(|(_, count)| count).sum();
+        // In evidence of pairs, an entity is counted once for each of its partners.
+        let is_repeated = solved.evidence.is_of_pairs() && !BoundRule::new(rule.to_vec()).is_about_pairs();
+        if is_repeated { count / (solved.rows.len() as u64 - 1) } else { count }
     };
     let telling = |rule: &Vec<Test>| {
         let (mut sorted, mut mirror) =
@@ -35,7 +39,7 @@ pub(super) fn telling_rules(table: &Table<'_>, solved: &Solved) -> Vec<Vec<Test>
             && !is_implied(rule, &all)
             && !is_trivial(table, rule)
             && tests_something(rule))
-        .then_some(sorted)
+        .then(|| (sorted, if are_exact { 0 } else { violations(rule) }))
     };
     solved.rules.par_iter().filter_map(telling).collect()
 }

@@ -1,0 +1,86 @@
+//! The main job: from a graph with no schema to rules, findings and fixes.
+
+mod report;
+
+pub use report::Report;
+
+use rdfq_core::{Control, Error, Findings, Graph};
+use rdfq_dc::Rules;
+use rdfq_repair::Repairer;
+use rdfq_shacl::Shapes;
+
+/// Finds the rules and shapes that a graph follows, the facts that break them, and fixes.
+///
+/// ```
+/// let graph = rdfq::io::load("examples/data/elements.ttl")?;
+/// let report = rdfq::Audit::new().run(&graph)?;
+/// for finding in report.findings().take(10) {
+///     println!("{finding}");
+/// }
+/// # Ok::<_, rdfq::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Audit {
+    rules: Option<Rules>,
+    shapes: Option<Shapes>,
+    seed: u64,
+    control: Control,
+}
+
+impl Audit {
+    /// An audit that discovers its own rules and shapes.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Checks these rules. Once rules or shapes are given, neither are discovered.
+    #[must_use]
+    pub fn with_rules(self, rules: Rules) -> Self {
+        Self { rules: Some(rules), ..self }
+    }
+
+    /// Checks these shapes. Once rules or shapes are given, neither are discovered.
+    #[must_use]
+    pub fn with_shapes(self, shapes: Shapes) -> Self {
+        Self { shapes: Some(shapes), ..self }
+    }
+
+    /// Sets the seed for sampling. The default is 0.
+    #[must_use]
+    pub fn with_seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// Sets the control. At its time limit the report has what was found so far, and is incomplete.
+    #[must_use]
+    pub fn with_control(self, control: Control) -> Self {
+        Self { control, ..self }
+    }
+
+    /// Audits `graph`, which is never changed.
+    pub fn run(&self, graph: &Graph) -> Result<Report, Error> {
+        let control = || self.control.clone();
+        let (rules, discovered) = if self.rules.is_none() && self.shapes.is_none() {
+            let (rules, shapes) = rayon::join(
+                || rdfq_dc::Discovery::new().with_seed(self.seed).with_control(control()).run(graph),
+                || rdfq_shacl::Discovery::new().with_control(control()).run(graph),
+            );
+            (Some(rules?), Some(shapes?))
+        } else {
+            (self.rules.clone(), None)
+        };
+
+        let mut repairer = Repairer::new().with_seed(self.seed).with_control(control());
+        repairer = rules.iter().cloned().fold(repairer, Repairer::with_rules);
+        repairer = self.shapes.iter().cloned().fold(repairer, Repairer::with_shapes);
+        repairer = discovered.iter().cloned().fold(repairer, Repairer::with_discovered_shapes);
+        let repairs = repairer.run(graph)?;
+
+        let incomplete = (rules.as_ref().and_then(Rules::incomplete))
+            .or(discovered.as_ref().and_then(|shapes| shapes.incomplete()))
+            .or(repairs.incomplete());
+        let all = graph.store().provenance().findings.iter().chain(repairs.findings());
+        let findings = Findings::new(graph, all.cloned().collect(), incomplete.cloned());
+        Ok(Report { graph: graph.clone(), rules, shapes: self.shapes.clone(), discovered, findings, patch: repairs.patch().clone() })
+    }
+}
