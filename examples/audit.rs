@@ -1,12 +1,16 @@
-//! Audits the file that is named, or else a sample about the chemical elements.
+//! Audits the file that is named, or else a sample about the countries of the world.
 //!
 //! `cargo run --release --example audit [FILE]`
-#![allow(clippy::disallowed_macros, clippy::disallowed_methods, reason = "a program has a terminal")]
+#![allow(
+    clippy::disallowed_macros,
+    clippy::disallowed_methods,
+    reason = "a program has a terminal"
+)]
 
 use std::error::Error;
 use std::process::ExitCode;
 
-const SAMPLE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/data/elements.ttl");
+const SAMPLE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/data/countries.ttl");
 
 fn audit() -> Result<(), Box<dyn Error>> {
     let path = std::env::args_os().nth(1).unwrap_or(SAMPLE.into());
@@ -19,5 +23,7 @@ fn audit() -> Result<(), Box<dyn Error>> {
 }
 
 fn main() -> ExitCode {
-    audit().inspect_err(|error| eprintln!("error: {error}")).map_or(ExitCode::from(2), |()| ExitCode::SUCCESS)
+    audit()
+        .inspect_err(|error| eprintln!("error: {error}"))
+        .map_or(ExitCode::from(2), |()| ExitCode::SUCCESS)
 }

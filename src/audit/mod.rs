@@ -12,7 +12,7 @@ use rdfq_shacl::Shapes;
 /// Finds the rules and shapes that a graph follows, the facts that break them, and fixes.
 ///
 /// ```
-/// let graph = rdfq::io::load("examples/data/elements.ttl")?;
+/// let graph = rdfq::io::load("examples/data/countries.ttl")?;
 /// let report = rdfq::Audit::new().run(&graph)?;
 /// for finding in report.findings().take(10) {
 ///     println!("{finding}");
@@ -62,7 +62,12 @@ impl Audit {
         let control = || self.control.clone();
         let (rules, discovered) = if self.rules.is_none() && self.shapes.is_none() {
             let (rules, shapes) = rayon::join(
-                || rdfq_dc::Discovery::new().with_seed(self.seed).with_control(control()).run(graph),
+                || {
+                    rdfq_dc::Discovery::new()
+                        .with_seed(self.seed)
+                        .with_control(control())
+                        .run(graph)
+                },
                 || rdfq_shacl::Discovery::new().with_control(control()).run(graph),
             );
             (Some(rules?), Some(shapes?))
@@ -79,8 +84,15 @@ impl Audit {
         let incomplete = (rules.as_ref().and_then(Rules::incomplete))
             .or(discovered.as_ref().and_then(|shapes| shapes.incomplete()))
             .or(repairs.incomplete());
-        let all = graph.store().provenance().findings.iter().chain(repairs.findings());
+        let all = graph.load_findings().iter().chain(repairs.findings());
         let findings = Findings::new(graph, all.cloned().collect(), incomplete.cloned());
-        Ok(Report { graph: graph.clone(), rules, shapes: self.shapes.clone(), discovered, findings, patch: repairs.patch().clone() })
+        Ok(Report {
+            graph: graph.clone(),
+            rules,
+            shapes: self.shapes.clone(),
+            discovered,
+            findings,
+            patch: repairs.patch().clone(),
+        })
     }
 }

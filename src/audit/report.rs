@@ -62,16 +62,34 @@ impl Report {
         if self.discovered.is_some() {
             let shapes = count(constraints.len(), "shape constraint", "shape constraints");
             writeln!(out, "\nIt follows {} and {shapes}:", count(rule_count, "rule", "rules"))?;
-            let rules = self.rules.iter().flatten().map(|rule| (rule.text(), rule.support().unwrap_or(0), rule.exceptions().unwrap_or(0)));
-            let shapes = constraints.iter().map(|each| (each.text(), each.support(), each.exceptions()));
-            for (text, support, exceptions) in rules.take(RULES_SHOWN - constraints.len().min(2)).chain(shapes).take(RULES_SHOWN) {
-                writeln!(out, "  {text} ({} of {})", count(exceptions, "exception", "exceptions"), rdfq_core::internal::thousands(support))?;
+            let rules = self.rules.iter().flatten().map(|rule| {
+                (rule.text(), rule.support().unwrap_or(0), rule.exceptions().unwrap_or(0))
+            });
+            let shapes =
+                constraints.iter().map(|each| (each.text(), each.support(), each.exceptions()));
+            for (text, support, exceptions) in
+                rules.take(RULES_SHOWN - constraints.len().min(2)).chain(shapes).take(RULES_SHOWN)
+            {
+                writeln!(
+                    out,
+                    "  {text} ({} of {})",
+                    count(exceptions, "exception", "exceptions"),
+                    rdfq_core::internal::thousands(support)
+                )?;
             }
         }
-        let fixes = count(self.findings().filter(|finding| finding.fix().is_some()).count(), "has a fix", "have a fix");
+        let fixes = count(
+            self.findings().filter(|finding| finding.fix().is_some()).count(),
+            "has a fix",
+            "have a fix",
+        );
         match self.findings.len() {
             0 => writeln!(out, "\nNothing was found to be wrong.")?,
-            total => writeln!(out, "\n{}, of which {fixes}. The likeliest errors:", count(total, "finding", "findings"))?,
+            total => writeln!(
+                out,
+                "\n{}, of which {fixes}. The likeliest errors:",
+                count(total, "finding", "findings")
+            )?,
         }
         self.findings.write_text(out, GROUPS_SHOWN, 1)
     }
@@ -98,7 +116,11 @@ impl Report {
         let stats = Stats::of(&self.graph);
         let (entities, properties) = (stats.subjects(), stats.properties().len());
         if !self.graph.store().provenance().tables.is_empty() {
-            return format!("The data has {} and {}.", count(entities, "row", "rows"), count(properties, "column", "columns"));
+            return format!(
+                "The data has {} and {}.",
+                count(entities, "row", "rows"),
+                count(properties, "column", "columns")
+            );
         }
         format!(
             "The graph has {} about {}, with {} and {}.",

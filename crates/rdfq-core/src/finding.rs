@@ -97,8 +97,8 @@ impl Finding {
             reasons: Vec::new(),
             fix: None,
             text: String::new(),
- id: String::new(),
- source: None,
+            id: String::new(),
+            source: None,
         }
     }
 
@@ -125,7 +125,12 @@ impl Finding {
         self
     }
 
-    pub(crate) fn identify(&mut self, id: String, source: Option<String>, names: &crate::names::Names) {
+    pub(crate) fn identify(
+        &mut self,
+        id: String,
+        source: Option<String>,
+        names: &crate::names::Names,
+    ) {
         (self.id, self.source) = (id, source);
         self.text = self.headline(|term| names.label(term), |term| names.property(term));
     }

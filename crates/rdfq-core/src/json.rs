@@ -7,7 +7,11 @@ use std::io::{self, Write};
 const VERSION: u32 = 1;
 
 /// Writes the object `body` with the keys `version`, `complete` and, if it is not, `reason`.
-pub fn write_document(mut out: impl Write, body: Json, incomplete: Option<&Incomplete>) -> io::Result<()> {
+pub fn write_document(
+    mut out: impl Write,
+    body: Json,
+    incomplete: Option<&Incomplete>,
+) -> io::Result<()> {
     serde_json::to_writer_pretty(&mut out, &document(body, incomplete))?;
     writeln!(out)
 }

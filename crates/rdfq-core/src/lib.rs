@@ -53,8 +53,8 @@ pub mod internal {
     };
     pub use crate::json::write_document;
     pub mod junit {
- pub use crate::junit::{Case, write_suite, xml};
-}
+        pub use crate::junit::{Case, write_suite, xml};
+    }
     pub mod hitting_sets {
         pub use crate::hitting_sets::{Found, Hypergraph, Search};
     }

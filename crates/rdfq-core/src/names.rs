@@ -210,8 +210,10 @@ impl Names {
 
     /// A value of `property` in JSON: an N-Triples term or a cell's text.
     pub fn json_value(&self, property: Option<&Term>, value: &Term) -> Json {
-        let is_cell = property.is_some_and(|property| table::column_of(property.text()).is_some());
-        if is_cell { json!(value.text()) } else { json!(value.to_string()) }
+        match property.filter(|property| table::column_of(property.text()).is_some()) {
+            Some(column) => json!(self.graph.store().provenance().spelling(column, value)),
+            None => json!(value.to_string()),
+        }
     }
 
     /// An entity in JSON: an N-Triples term, or a row's number and the name of its table.

@@ -183,8 +183,10 @@ impl fmt::Display for crate::rule::Measures {
         write!(f, "tested on {}, ", count(self.support, "entity", "entities"))?;
         match self.exceptions {
             0 => f.write_str("no exceptions"),
-            exceptions if self.exceptions_are_pairs => write!(f, "broken by {}", count(exceptions, "ordered pair", "ordered pairs")),
- exceptions => f.write_str(&count(exceptions, "exception", "exceptions")),
+            exceptions if self.exceptions_are_pairs => {
+                write!(f, "broken by {}", count(exceptions, "ordered pair", "ordered pairs"))
+            }
+            exceptions => f.write_str(&count(exceptions, "exception", "exceptions")),
         }
     }
 }

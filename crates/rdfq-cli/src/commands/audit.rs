@@ -55,7 +55,11 @@ impl Arguments {
     pub fn run(self, session: &Session) -> Result<Outcome> {
         let inputs = || self.input.paths().chain(&self.shapes).chain(&self.rules);
         self.output.check_against(inputs())?;
-        let files: Vec<_> = self.out.iter().flat_map(|folder| FILES.map(|(name, write)| (folder.join(name), write))).collect();
+        let files: Vec<_> = self
+            .out
+            .iter()
+            .flat_map(|folder| FILES.map(|(name, write)| (folder.join(name), write)))
+            .collect();
         files.iter().try_for_each(|(path, _)| refuse_to_replace(path, inputs()))?;
 
         let graph = self.input.load(session)?;
@@ -64,7 +68,9 @@ impl Arguments {
         if let Some(folder) = &self.out {
             std::fs::create_dir_all(folder).with_context(|| folder.display().to_string())?;
         }
-        files.iter().try_for_each(|(path, write)| rdfq::io::save(path, |out| write(&report, out)))?;
+        files
+            .iter()
+            .try_for_each(|(path, write)| rdfq::io::save(path, |out| write(&report, out)))?;
         self.output.write(session, |out| match self.format {
             Format::Text => report.write_text(&mut *out).and_then(|()| self.write_next_steps(out)),
             Format::Json => report.write_json(out),
@@ -80,7 +86,8 @@ impl Arguments {
             audit = audit.with_rules(read_rules(path, graph)?);
         }
         if let Some(path) = &self.shapes {
-            let shapes = Shapes::from_graph(&self.input.load_other(path, session)?).with_context(|| path.display().to_string())?;
+            let shapes = Shapes::from_graph(&self.input.load_other(path, session)?)
+                .with_context(|| path.display().to_string())?;
             shapes.warnings().iter().for_each(|warning| session.warn(warning));
             audit = audit.with_shapes(shapes);
         }
@@ -89,8 +96,15 @@ impl Arguments {
 
     fn write_next_steps(&self, out: &mut dyn Write) -> io::Result<()> {
         match &self.out {
-            Some(folder) => writeln!(out, "\nNext: review {}, then `rdfq apply` it.", folder.join("repairs.rdfp").display()),
-            None => writeln!(out, "\nNext: add `--out DIR` for every finding, the rules, the shapes and a patch."),
+            Some(folder) => writeln!(
+                out,
+                "\nNext: review {}, then `rdfq apply` it.",
+                folder.join("repairs.rdfp").display()
+            ),
+            None => writeln!(
+                out,
+                "\nNext: add `--out DIR` for every finding, the rules, the shapes and a patch."
+            ),
         }
     }
 }

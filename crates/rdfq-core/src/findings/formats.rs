@@ -10,12 +10,20 @@ use serde::ser::{Serialize, SerializeMap, Serializer};
 use serde_json::{Value as Json, json};
 use std::io::{self, Write};
 
-const CSV_COLUMNS: [&str; 11] = ["id", "group", "kind", "table", "entity", "property", "value", "fix", "score", "reasons", "source"];
+const CSV_COLUMNS: [&str; 11] = [
+    "id", "group", "kind", "table", "entity", "property", "value", "fix", "score", "reasons",
+    "source",
+];
 
 impl Findings {
     /// Writes the first `groups` groups for people, each with its first `examples` findings, and
     /// says how many are left out.
-    pub fn write_text(&self, mut out: impl Write, groups: usize, examples: usize) -> io::Result<()> {
+    pub fn write_text(
+        &self,
+        mut out: impl Write,
+        groups: usize,
+        examples: usize,
+    ) -> io::Result<()> {
         for group in self.groups.iter().take(groups) {
             writeln!(out, "{:>7} × {}", thousands(group.count()), group.text)?;
             for finding in self.in_group(group).take(examples) {
@@ -27,7 +35,12 @@ impl Findings {
         }
         if let Some(rest @ [_, ..]) = self.groups.get(groups..) {
             let findings: usize = rest.iter().map(Group::count).sum();
-            writeln!(out, "          and {} in {}", count(findings, "more finding", "more findings"), count(rest.len(), "group", "groups"))?;
+            writeln!(
+                out,
+                "          and {} in {}",
+                count(findings, "more finding", "more findings"),
+                count(rest.len(), "group", "groups")
+            )?;
         }
         self.incomplete.iter().try_for_each(|reason| writeln!(out, "Incomplete: {reason}"))
     }
@@ -40,10 +53,14 @@ impl Findings {
     /// As [`write_json`](Self::write_json), with the keys of `more` too.
     #[doc(hidden)]
     pub fn write_json_with(&self, mut out: impl Write, mut more: Json) -> io::Result<()> {
-        let group = |group: &Group| json!({ "id": group.id, "text": group.text, "count": group.count() });
+        let group =
+            |group: &Group| json!({ "id": group.id, "text": group.text, "count": group.count() });
         more["groups"] = self.groups.iter().map(group).collect();
-        
-        serde_json::to_writer_pretty(&mut out, &Document { rest: document(more, self.incomplete()), findings: self })?;
+
+        serde_json::to_writer_pretty(
+            &mut out,
+            &Document { rest: document(more, self.incomplete()), findings: self },
+        )?;
         writeln!(out)
     }
 
@@ -56,12 +73,21 @@ impl Findings {
             object["group"] = json!(finding.group());
             object["reasons"] = json!(finding.reasons().join("; "));
             object["fix"] = match object["fix"].take() {
-                Json::Object(fix) => fix.into_values().next().filter(|new| !new.is_null()).unwrap_or(json!("(remove)")),
+                Json::Object(fix) => fix
+                    .into_values()
+                    .next()
+                    .filter(|new| !new.is_null())
+                    .unwrap_or(json!("(remove)")),
                 none => none,
             };
             table.write_record(CSV_COLUMNS.map(|column| match &object[column] {
                 Json::Null => String::new(),
-                Json::String(text) if text.trim_start().starts_with(['=', '+', '-', '@']) || text.starts_with(['\t', '\r']) => format!("'{text}"),
+                Json::String(text)
+                    if text.trim_start().starts_with(['=', '+', '-', '@'])
+                        || text.starts_with(['\t', '\r']) =>
+                {
+                    format!("'{text}")
+                }
                 Json::String(text) => text.clone(),
                 other => other.to_string(),
             }))?;
@@ -71,14 +97,28 @@ impl Findings {
 
     /// Writes JUnit XML, with a failed test case for each group.
     pub fn write_junit(&self, out: impl Write) -> io::Result<()> {
-        let case = |group: &Group| (group.text.clone(), Case::failed(count(group.count(), "finding", "findings"), self.in_group(group).map(Finding::to_string)));
+        let case = |group: &Group| {
+            (
+                group.text.clone(),
+                Case::failed(
+                    count(group.count(), "finding", "findings"),
+                    self.in_group(group).map(Finding::to_string),
+                ),
+            )
+        };
         let passed = self.is_empty().then(|| ("No findings".to_owned(), Case::Passed));
-        write_suite(out, "findings", &self.groups.iter().map(case).chain(passed).collect::<Vec<_>>(), self.incomplete())
+        write_suite(
+            out,
+            "findings",
+            &self.groups.iter().map(case).chain(passed).collect::<Vec<_>>(),
+            self.incomplete(),
+        )
     }
 
     fn finding_json(&self, finding: &Finding) -> Json {
         let names = &self.names;
-        let (entity, table) = finding.entity().map_or((Json::Null, None), |entity| names.json_entity(entity));
+        let (entity, table) =
+            finding.entity().map_or((Json::Null, None), |entity| names.json_entity(entity));
         let mut object = json!({
             "id": finding.id(),
             "group": digest([finding.group()]),
@@ -113,7 +153,11 @@ struct Stream<'a>(&'a Findings);
 impl Serialize for Document<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut map = serializer.serialize_map(None)?;
-        self.rest.as_object().into_iter().flatten().try_for_each(|(key, value)| map.serialize_entry(key, value))?;
+        self.rest
+            .as_object()
+            .into_iter()
+            .flatten()
+            .try_for_each(|(key, value)| map.serialize_entry(key, value))?;
         map.serialize_entry("findings", &Stream(self.findings))?;
         map.end()
     }

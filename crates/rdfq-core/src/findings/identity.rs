@@ -30,7 +30,9 @@ impl<'a> Identities<'a> {
 
     /// Findings that cannot be told apart, such as those of two identical rows, are numbered.
     pub fn next_id(&mut self, finding: &Finding) -> String {
-        let mut parts = [finding.entity(), finding.property(), finding.value()].map(|term| term.map(|term| self.identity(term)).unwrap_or_default()).to_vec();
+        let mut parts = [finding.entity(), finding.property(), finding.value()]
+            .map(|term| term.map(|term| self.identity(term)).unwrap_or_default())
+            .to_vec();
         if finding.entity().is_none() || finding.property().is_none() {
             parts.push(finding.group().to_owned());
         }
@@ -45,27 +47,52 @@ impl<'a> Identities<'a> {
         let store = self.store;
         let subject = store.id(finding.entity()?)?;
         let id = |term: Option<&Term>| store.id(term?);
-        let own = id(finding.property()).zip(id(finding.value())).map(|(property, object)| [subject, property, object]);
-        let any = store.properties_of(subject).first().map(|&property| [subject, property, store.objects(subject, property)[0]]);
-        own.into_iter().chain(any).find_map(|triple| store.origins_of(triple).next()).map(|origin| origin.source.clone())
+        let own = id(finding.property())
+            .zip(id(finding.value()))
+            .map(|(property, object)| [subject, property, object]);
+        let any = store
+            .properties_of(subject)
+            .first()
+            .map(|&property| [subject, property, store.objects(subject, property)[0]]);
+        own.into_iter()
+            .chain(any)
+            .find_map(|triple| store.origins_of(triple).next())
+            .map(|origin| origin.source.clone())
     }
 
     fn identity(&mut self, term: &Term) -> String {
         let store = self.store;
         let Some(node) = store.id(term) else { return term.as_ref().key().to_owned() };
-        let named = |id: TermId| if store.kind(id) == TermKind::Blank { "_" } else { store.term(id).key() };
+        let named =
+            |id: TermId| if store.kind(id) == TermKind::Blank { "_" } else { store.term(id).key() };
         let describe = |properties: &[TermId]| -> Vec<&str> {
-            properties.iter().flat_map(|&property| store.objects(node, property).iter().flat_map(move |&value| [named(property), named(value)])).collect()
+            properties
+                .iter()
+                .flat_map(|&property| {
+                    store
+                        .objects(node, property)
+                        .iter()
+                        .flat_map(move |&value| [named(property), named(value)])
+                })
+                .collect()
         };
         match (term.kind(), table::row_of(term.text())) {
             (TermKind::Blank, _) => {
-                let sources = store.properties().iter().flat_map(|index| index.by_object().get(node).iter().flat_map(|&subject| [named(subject), named(index.id())]));
+                let sources = store.properties().iter().flat_map(|index| {
+                    index
+                        .by_object()
+                        .get(node)
+                        .iter()
+                        .flat_map(|&subject| [named(subject), named(index.id())])
+                });
                 digest(describe(store.properties_of(node)).into_iter().chain(sources))
             }
-            (TermKind::Iri, Some((table, _))) => match *self.keys.entry(table).or_insert_with_key(|table| key_column(store, table)) {
-                Some(key) => digest(describe(&[key])),
-                None => digest(describe(store.properties_of(node))),
-            },
+            (TermKind::Iri, Some((table, _))) => {
+                match *self.keys.entry(table).or_insert_with_key(|table| key_column(store, table)) {
+                    Some(key) => digest(describe(&[key])),
+                    None => digest(describe(store.properties_of(node))),
+                }
+            }
             _ => term.as_ref().key().to_owned(),
         }
     }
@@ -74,6 +101,14 @@ impl<'a> Identities<'a> {
 /// The first column of a table that has a different value in every row.
 fn key_column(store: &Store, name: &str) -> Option<TermId> {
     let table = store.provenance().tables.iter().find(|table| table.name == name)?;
-    let mut columns = table.columns.iter().filter_map(|column| store.property_named(&table::column_iri(name, &column.name)));
-    columns.find(|index| index.by_object().groups().count() == table.rows && index.by_subject().len() == table.rows).map(|index| index.id())
+    let mut columns = table
+        .columns
+        .iter()
+        .filter_map(|column| store.property_named(&table::column_iri(name, &column.name)));
+    columns
+        .find(|index| {
+            index.by_object().groups().count() == table.rows
+                && index.by_subject().len() == table.rows
+        })
+        .map(|index| index.id())
 }

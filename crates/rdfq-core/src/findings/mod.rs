@@ -88,7 +88,12 @@ impl Findings {
     #[must_use]
     pub fn filtered(&self, mut keep: impl FnMut(&Finding) -> bool) -> Self {
         let findings: Vec<_> = self.iter().filter(|finding| keep(finding)).cloned().collect();
-        Self { groups: groups(&findings), findings, names: self.names.clone(), incomplete: self.incomplete.clone() }
+        Self {
+            groups: groups(&findings),
+            findings,
+            names: self.names.clone(),
+            incomplete: self.incomplete.clone(),
+        }
     }
 
     /// Why there may be more, if the search was cut short.
@@ -113,7 +118,10 @@ impl<'a> IntoIterator for &'a Findings {
 
 impl fmt::Debug for Findings {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Findings").field("count", &self.len()).field("groups", &self.groups.len()).finish_non_exhaustive()
+        f.debug_struct("Findings")
+            .field("count", &self.len())
+            .field("groups", &self.groups.len())
+            .finish_non_exhaustive()
     }
 }
 
@@ -127,7 +135,9 @@ fn merged(ranked: Vec<Finding>) -> Vec<Finding> {
             continue;
         };
         match position_of.entry((entity.clone(), property.clone(), finding.value().cloned())) {
-            Entry::Occupied(position) => Finding::absorb(&mut kept[*position.get() as usize], finding),
+            Entry::Occupied(position) => {
+                Finding::absorb(&mut kept[*position.get() as usize], finding)
+            }
             Entry::Vacant(slot) => {
                 slot.insert(kept.len() as u32);
                 kept.push(finding);
@@ -144,10 +154,16 @@ fn groups(findings: &[Finding]) -> Vec<Group> {
     }
     // Certainty counts for more than size: a thousand guesses must not bury one impossibility.
     let weight = |members: &[usize]| {
-        let mean = members.iter().map(|&position| findings[position].score()).sum::<f64>() / members.len() as f64;
+        let mean = members.iter().map(|&position| findings[position].score()).sum::<f64>()
+            / members.len() as f64;
         mean * (1.0 + (members.len() as f64).log10() / 4.0)
     };
-    let mut weighed: Vec<_> = members.into_iter().map(|(text, members)| (weight(&members), Group { id: digest([text]), text: text.into(), members })).collect();
+    let mut weighed: Vec<_> = members
+        .into_iter()
+        .map(|(text, members)| {
+            (weight(&members), Group { id: digest([text]), text: text.into(), members })
+        })
+        .collect();
     weighed.sort_by(|x, y| y.0.total_cmp(&x.0).then_with(|| x.1.text.cmp(&y.1.text)));
     weighed.into_iter().map(|(_, group)| group).collect()
 }

@@ -4,8 +4,8 @@ mod change;
 mod outcome;
 mod report;
 
-pub use outcome::{Outcome, evaluate};
 pub(crate) use outcome::support;
+pub use outcome::{Outcome, evaluate};
 pub use report::{Report, Violations};
 
 use crate::binding::{Binding, paths_of};

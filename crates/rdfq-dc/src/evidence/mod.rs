@@ -68,7 +68,10 @@ impl Evidence {
     }
 
     pub fn is_of_pairs(&self) -> bool {
-        self.probes.iter().flat_map(|probe| probe.test.cells()).any(|(entity, _)| entity == Entity::B)
+        self.probes
+            .iter()
+            .flat_map(|probe| probe.test.cells())
+            .any(|(entity, _)| entity == Entity::B)
     }
 
     /// The same pairs, seen through some of the probes.

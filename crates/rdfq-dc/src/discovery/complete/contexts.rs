@@ -70,8 +70,7 @@ impl<'a> Contexts<'a> {
         }
         // Past the time limit, what was found is still worth its measures, which are quick.
         let unhurried = Control::new();
-        let control =
-            if control.is_cancelled() { control } else { &unhurried };
+        let control = if control.is_cancelled() { control } else { &unhurried };
         let measured: Vec<_> = by_footing
             .into_par_iter()
             .map(|((view, ..), rules)| self.measured(view, rules, control))
@@ -118,8 +117,13 @@ impl<'a> Contexts<'a> {
             let rule = BoundRule { tests, ..first.clone() };
             let reach = (support as f64).ln_1p() / (relation.entities().len() as f64).ln_1p();
             let score = (1.0 + reach) / 2.0 / (rule.tests.len() + rule.context.len()) as f64;
-            let measures = Measures { support, exceptions: violations as usize, exceptions_are_pairs: rule.is_about_pairs(), score };
- Found { rule, query: query.clone(), measures }
+            let measures = Measures {
+                support,
+                exceptions: violations as usize,
+                exceptions_are_pairs: rule.is_about_pairs(),
+                score,
+            };
+            Found { rule, query: query.clone(), measures }
         };
         Ok(rules.into_iter().map(measure).collect())
     }

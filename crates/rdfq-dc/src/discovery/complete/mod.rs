@@ -49,7 +49,7 @@ pub(super) fn search(
         Stop::Budget(reason) => Stop::Budget(format!("{reason}; {ADVICE}")),
         other => other,
     });
-    let (found, measuring_stop) = contexts.into_rules( &options.control);
+    let (found, measuring_stop) = contexts.into_rules(&options.control);
     (found, measuring_stop.or(stop).or_else(|| Some(Stop::Budget(views.incomplete()?.to_string()))))
 }
 

@@ -17,17 +17,27 @@ pub(super) fn telling_rules(table: &Table<'_>, solved: &Solved, are_exact: bool)
     let all: FxHashSet<&[Test]> = solved.rules.iter().map(Vec::as_slice).collect();
     let probe_of: FxHashMap<_, _> =
         solved.evidence.probes.iter().enumerate().map(|(at, probe)| (probe.test, at)).collect();
-    let probes_of = |rule: &[Test]| -> Vec<_> { rule.iter().map(|&test| probe_of[&Test { operator: Operator::Equal, ..test }]).collect() };
+    let probes_of = |rule: &[Test]| -> Vec<_> {
+        rule.iter().map(|&test| probe_of[&Test { operator: Operator::Equal, ..test }]).collect()
+    };
     let tests_something = |rule: &[Test]| {
         let probes = probes_of(rule);
-        !rule.is_empty() && solved.evidence.counts.keys().any(|results| probes.iter().all(|&at| results[at] != Comparison::Unknown))
+        !rule.is_empty()
+            && solved
+                .evidence
+                .counts
+                .keys()
+                .any(|results| probes.iter().all(|&at| results[at] != Comparison::Unknown))
     };
     let violations = |rule: &[Test]| {
         let probes = probes_of(rule);
-        let breaking = solved.evidence.counts.iter().filter(|(results, _)| rule.iter().zip(&probes).all(|(test, &at)| test.operator.holds_on(results[at])));
+        let breaking = solved.evidence.counts.iter().filter(|(results, _)| {
+            rule.iter().zip(&probes).all(|(test, &at)| test.operator.holds_on(results[at]))
+        });
         let count: u64 = breaking.map(|(_, count)| count).sum();
         // In evidence of pairs, an entity is counted once for each of its partners.
-        let is_repeated = solved.evidence.is_of_pairs() && !BoundRule::new(rule.to_vec()).is_about_pairs();
+        let is_repeated =
+            solved.evidence.is_of_pairs() && !BoundRule::new(rule.to_vec()).is_about_pairs();
         if is_repeated { count / (solved.rows.len() as u64 - 1) } else { count }
     };
     let telling = |rule: &Vec<Test>| {

@@ -200,7 +200,11 @@ impl Search<'_> {
             / (1.0 + detail / 50.0);
         Some(Verified {
             form,
-            found: Found { rule, query: None, measures: Measures { support, exceptions, exceptions_are_pairs: false, score } },
+            found: Found {
+                rule,
+                query: None,
+                measures: Measures { support, exceptions, exceptions_are_pairs: false, score },
+            },
         })
     }
 }
