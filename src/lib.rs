@@ -2,7 +2,7 @@
 
 mod audit;
 
-pub use audit::{Audit, Report};
+pub use audit::{Audit, Baseline, Changes, Dismissals, Report};
 pub use rdfq_core::*;
 pub use rdfq_dc as dc;
 pub use rdfq_io as io;

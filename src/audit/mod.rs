@@ -1,7 +1,13 @@
 //! The main job: from a graph with no schema to rules, findings and fixes.
 
+mod baseline;
+mod dismissals;
+mod fixes;
+mod html;
 mod report;
 
+pub use baseline::{Baseline, Changes};
+pub use dismissals::Dismissals;
 pub use report::Report;
 
 use rdfq_core::{Control, Error, Findings, Graph};
@@ -23,6 +29,8 @@ use rdfq_shacl::Shapes;
 pub struct Audit {
     rules: Option<Rules>,
     shapes: Option<Shapes>,
+    baseline: Option<Baseline>,
+    dismissals: Dismissals,
     seed: u64,
     control: Control,
 }
@@ -43,6 +51,18 @@ impl Audit {
     #[must_use]
     pub fn with_shapes(self, shapes: Shapes) -> Self {
         Self { shapes: Some(shapes), ..self }
+    }
+
+    /// Compares the findings with an earlier report's, and looks for counts that have dropped since.
+    #[must_use]
+    pub fn with_baseline(self, baseline: Baseline) -> Self {
+        Self { baseline: Some(baseline), ..self }
+    }
+
+    /// Leaves these findings out, and has the repairer take their values as right.
+    #[must_use]
+    pub fn with_dismissals(self, dismissals: Dismissals) -> Self {
+        Self { dismissals, ..self }
     }
 
     /// Sets the seed for sampling. The default is 0.
@@ -79,20 +99,33 @@ impl Audit {
         repairer = rules.iter().cloned().fold(repairer, Repairer::with_rules);
         repairer = self.shapes.iter().cloned().fold(repairer, Repairer::with_shapes);
         repairer = discovered.iter().cloned().fold(repairer, Repairer::with_discovered_shapes);
-        let repairs = repairer.run(graph)?;
 
-        let incomplete = (rules.as_ref().and_then(Rules::incomplete))
-            .or(discovered.as_ref().and_then(|shapes| shapes.incomplete()))
-            .or(repairs.incomplete());
-        let all = graph.load_findings().iter().chain(repairs.findings());
-        let findings = Findings::new(graph, all.cloned().collect(), incomplete.cloned());
+        let mut unrepaired = graph.load_findings().to_vec();
+        unrepaired.extend(self.baseline.iter().flat_map(|baseline| baseline.drops(graph)));
+        let cut_short = rules
+            .as_ref()
+            .and_then(Rules::incomplete)
+            .or(discovered.as_ref().and_then(|shapes| shapes.incomplete()));
+        let examine = |repairer: &Repairer| -> Result<Findings, Error> {
+            let repairs = repairer.run(graph)?;
+            let all = [&unrepaired[..], repairs.findings()].concat();
+            Ok(Findings::new(graph, all, cut_short.or(repairs.incomplete()).cloned()))
+        };
+        let mut findings = examine(&repairer)?;
+        // An id cannot be turned back into a fact, so the first pass finds what was dismissed.
+        let confirmed = self.dismissals.confirmed(&findings);
+        if !confirmed.is_empty() {
+            findings = examine(&repairer.with_confirmed(confirmed))?;
+        }
+        let findings = findings.filtered(|finding| !self.dismissals.contains(finding));
+        let changes = self.baseline.as_ref().map(|baseline| baseline.compare(&findings));
         Ok(Report {
             graph: graph.clone(),
             rules,
             shapes: self.shapes.clone(),
             discovered,
             findings,
-            patch: repairs.patch().clone(),
+            changes,
         })
     }
 }

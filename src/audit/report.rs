@@ -1,16 +1,19 @@
 //! What an audit found.
 
-use rdfq_core::internal::count;
+use super::{Changes, baseline, fixes, html};
+use rdfq_core::internal::{count, rdf, thousands};
 use rdfq_core::patch::Patch;
-use rdfq_core::read::Stats;
+
 use rdfq_core::{Finding, Findings, Graph, Incomplete};
 use rdfq_dc::Rules;
 use rdfq_shacl::{Discovered, Shapes};
+use serde_json::json;
 use std::io::{self, Write};
 
 /// How much of each list fits one screen.
-const RULES_SHOWN: usize = 6;
-const GROUPS_SHOWN: usize = 8;
+const RULES_SHOWN: usize = 5;
+const GROUPS_SHOWN: usize = 7;
+const FIXED_SHOWN: usize = 5;
 
 /// The result of an [`Audit`](crate::Audit).
 #[derive(Clone, Debug)]
@@ -20,7 +23,7 @@ pub struct Report {
     pub(super) shapes: Option<Shapes>,
     pub(super) discovered: Option<Discovered>,
     pub(super) findings: Findings,
-    pub(super) patch: Patch,
+    pub(super) changes: Option<Changes>,
 }
 
 impl Report {
@@ -45,8 +48,15 @@ impl Report {
     }
 
     /// The fixes of which the audit is confident, for a person to review.
-    pub fn patch(&self) -> &Patch {
-        &self.patch
+    pub fn patch(&self) -> Patch {
+        let mut patch = Patch::new();
+        self.findings().for_each(|finding| fixes::add(&mut patch, finding, &self.graph));
+        patch
+    }
+
+    /// What is new and what is fixed, if there was a baseline.
+    pub fn changes(&self) -> Option<&Changes> {
+        self.changes.as_ref()
     }
 
     /// Why the report is only part of the answer, if it is.
@@ -54,49 +64,51 @@ impl Report {
         self.findings.incomplete()
     }
 
-    /// Writes one screen for people: what the data is, its best rules and its likeliest errors.
+    /// Writes one screen for people: what the data is, its best rules and its likeliest errors. With
+    /// a baseline, it is what is fixed and what is new.
     pub fn write_text(&self, mut out: impl Write) -> io::Result<()> {
         writeln!(out, "{}", self.overview())?;
-        let rule_count = self.rules.as_ref().map_or(0, Rules::len);
-        let constraints = self.discovered.as_ref().map_or(&[][..], Discovered::constraints);
-        if self.discovered.is_some() {
-            let shapes = count(constraints.len(), "shape constraint", "shape constraints");
-            writeln!(out, "\nIt follows {} and {shapes}:", count(rule_count, "rule", "rules"))?;
-            let rules = self.rules.iter().flatten().map(|rule| {
-                (rule.text(), rule.support().unwrap_or(0), rule.exceptions().unwrap_or(0))
-            });
-            let shapes =
-                constraints.iter().map(|each| (each.text(), each.support(), each.exceptions()));
-            for (text, support, exceptions) in
-                rules.take(RULES_SHOWN - constraints.len().min(2)).chain(shapes).take(RULES_SHOWN)
-            {
-                writeln!(
-                    out,
-                    "  {text} ({} of {})",
-                    count(exceptions, "exception", "exceptions"),
-                    rdfq_core::internal::thousands(support)
-                )?;
-            }
-        }
-        let fixes = count(
-            self.findings().filter(|finding| finding.fix().is_some()).count(),
-            "has a fix",
-            "have a fix",
-        );
-        match self.findings.len() {
-            0 => writeln!(out, "\nNothing was found to be wrong.")?,
-            total => writeln!(
+        if let Some(changes) = &self.changes {
+            let new = changes.new_findings();
+            writeln!(
                 out,
-                "\n{}, of which {fixes}. The likeliest errors:",
-                count(total, "finding", "findings")
-            )?,
+                "\nSince the baseline: {} fixed, {} new.",
+                thousands(changes.fixed_ids().len()),
+                thousands(new.len())
+            )?;
+            changes
+                .fixed_lines()
+                .take(FIXED_SHOWN)
+                .try_for_each(|line| writeln!(out, "  fixed: {line}"))?;
+            return new.write_text(out, GROUPS_SHOWN, 1);
         }
+        if self.constraints().next().is_some() {
+            writeln!(out, "\nIts best rules:")?;
+        }
+        for (text, support, exceptions) in self.constraints().take(RULES_SHOWN) {
+            writeln!(
+                out,
+                "  {text} ({} in {})",
+                count(exceptions, "exception", "exceptions"),
+                thousands(support)
+            )?;
+        }
+        writeln!(out, "{}", if self.findings.is_empty() { "" } else { "\nThe likeliest errors:" })?;
         self.findings.write_text(out, GROUPS_SHOWN, 1)
     }
 
-    /// Writes every finding and group as JSON.
+    /// Writes every finding and group as JSON, which can be the next audit's [`Baseline`](crate::Baseline).
     pub fn write_json(&self, out: impl Write) -> io::Result<()> {
-        self.findings.write_json(out)
+        let mut more = json!({ "counts": baseline::counts(&self.graph) });
+        if let Some(changes) = &self.changes {
+            more["baseline"] = changes.to_json();
+        }
+        self.findings.write_json_with(out, more)
+    }
+
+    /// Writes one page that works offline, in which fixes can be accepted and saved as a patch.
+    pub fn write_html(&self, out: impl Write) -> io::Result<()> {
+        html::write(self, out)
     }
 
     /// Writes the rules as a rule file, which is empty if there are none.
@@ -112,22 +124,57 @@ impl Report {
         }
     }
 
-    fn overview(&self) -> String {
-        let stats = Stats::of(&self.graph);
-        let (entities, properties) = (stats.subjects(), stats.properties().len());
-        if !self.graph.store().provenance().tables.is_empty() {
-            return format!(
-                "The data has {} and {}.",
+    /// The discovered rules and then the shapes' constraints, each with its support and exceptions.
+    pub(super) fn constraints(&self) -> impl Iterator<Item = (&str, usize, usize)> {
+        let rules = self
+            .rules
+            .iter()
+            .flatten()
+            .filter_map(|rule| Some((rule.text(), rule.support()?, rule.exceptions()?)));
+        let shapes = self.discovered.iter().flat_map(Discovered::constraints);
+        rules.chain(
+            shapes.map(|constraint| {
+                (constraint.text(), constraint.support(), constraint.exceptions())
+            }),
+        )
+    }
+
+    pub(super) fn overview(&self) -> String {
+        let store = self.graph.store();
+        let (entities, properties) = (store.all_subjects().count(), store.properties().len());
+        let classes =
+            store.property_named(rdf::TYPE).map_or(0, |index| index.by_object().groups().count());
+        let data = match store.provenance().tables.is_empty() {
+            false => format!(
+                "{} and {}",
                 count(entities, "row", "rows"),
                 count(properties, "column", "columns")
-            );
-        }
-        format!(
-            "The graph has {} about {}, with {} and {}.",
-            count(stats.triples(), "triple", "triples"),
-            count(entities, "entity", "entities"),
-            count(properties, "property", "properties"),
-            count(stats.classes().len(), "class", "classes"),
-        )
+            ),
+            true => format!(
+                "{} about {}, with {} and {}",
+                count(self.graph.len(), "triple", "triples"),
+                count(entities, "entity", "entities"),
+                count(properties, "property", "properties"),
+                count(classes, "class", "classes"),
+            ),
+        };
+        let discovery = self.discovered.as_ref().map(|shapes| {
+            let rules = count(self.rules.as_ref().map_or(0, Rules::len), "rule", "rules");
+            format!(
+                "It follows {rules} and {}. ",
+                count(shapes.constraints().len(), "shape constraint", "shape constraints")
+            )
+        });
+        let fixes = self.findings().filter(|finding| finding.fix().is_some()).count();
+        let findings = match self.findings.len() {
+            0 => "There are no findings".to_owned(),
+            total => format!(
+                "There {} {}, {} with a fix",
+                if total == 1 { "is" } else { "are" },
+                count(total, "finding", "findings"),
+                thousands(fixes)
+            ),
+        };
+        format!("The data has {data}.\n{}{findings}.", discovery.unwrap_or_default())
     }
 }

@@ -25,7 +25,7 @@ impl Output {
     ) -> Result<()> {
         session.end_progress();
         if let Some(path) = &self.output {
-            return Ok(rdfq::io::save(path, write)?);
+            return crate::interrupt::save(path, write);
         }
         let mut out = BufWriter::new(io::stdout().lock());
         match write(&mut out).and_then(|()| out.flush()) {

@@ -46,7 +46,8 @@ impl Session {
         }
         let bar = if settings.quiet { ProgressBar::hidden() } else { ProgressBar::no_length() };
         bar.set_style(ProgressStyle::with_template("{elapsed:>4} {msg:32} {bar:30}")?);
-        let shown = bar.clone();
+        let (shown, cleared) = (bar.clone(), bar.clone());
+        crate::interrupt::on_interrupt(move || cleared.finish_and_clear())?;
         let mut control = Control::new().with_progress(move |progress| show(&shown, progress));
         if let Some(limit) = settings.time_limit {
             control = control.with_time_limit(limit);

@@ -6,14 +6,15 @@ use crate::output::{Output, refuse_to_replace};
 use crate::session::{Outcome, Session};
 use anyhow::{Context, Result};
 use rdfq::shacl::Shapes;
-use rdfq::{Audit, Graph, Report};
+use rdfq::{Audit, Baseline, Changes, Dismissals, Graph, Report};
 use std::io::{self, Write};
 use std::path::PathBuf;
 
 type Writer = fn(&Report, &mut dyn Write) -> io::Result<()>;
 
-const FILES: [(&str, Writer); 4] = [
+const FILES: [(&str, Writer); 5] = [
     ("report.json", |report, out| report.write_json(out)),
+    ("report.html", |report, out| report.write_html(out)),
     ("shapes.ttl", |report, out| report.write_shapes(out)),
     ("rules.dc", |report, out| report.write_rules(out)),
     ("repairs.rdfp", |report, out| report.patch().write_rdf_patch(out)),
@@ -23,7 +24,7 @@ const FILES: [(&str, Writer); 4] = [
 #[command(after_help = "Examples:
   rdfq audit people.ttl.gz
   rdfq audit people.ttl.gz --out audit
-  rdfq audit people.ttl.gz --shapes shapes.ttl --rules rules.dc --format json")]
+  rdfq audit people.ttl.gz --shapes shapes.ttl --rules rules.dc --baseline report.json")]
 pub struct Arguments {
     /// Check these SHACL shapes. With neither shapes nor rules, both are discovered
     #[arg(long, value_name = "FILE")]
@@ -31,6 +32,12 @@ pub struct Arguments {
     /// Check the rules in this file
     #[arg(long, value_name = "FILE")]
     rules: Option<PathBuf>,
+    /// The JSON report of an earlier audit. Lists what is new and what is fixed, and exits with 1 if anything is new
+    #[arg(long, value_name = "REPORT")]
+    baseline: Option<PathBuf>,
+    /// A file of findings that are no errors: on each line an id, and then the reason
+    #[arg(long, value_name = "FILE")]
+    dismissed: Option<PathBuf>,
     /// Write the report, the shapes, the rules and a patch into this folder
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
@@ -53,7 +60,8 @@ enum Format {
 
 impl Arguments {
     pub fn run(self, session: &Session) -> Result<Outcome> {
-        let inputs = || self.input.paths().chain(&self.shapes).chain(&self.rules);
+        let others = [&self.shapes, &self.rules, &self.baseline, &self.dismissed];
+        let inputs = || self.input.paths().chain(others.into_iter().flatten());
         self.output.check_against(inputs())?;
         let files: Vec<_> = self
             .out
@@ -68,16 +76,17 @@ impl Arguments {
         if let Some(folder) = &self.out {
             std::fs::create_dir_all(folder).with_context(|| folder.display().to_string())?;
         }
-        files
-            .iter()
-            .try_for_each(|(path, write)| rdfq::io::save(path, |out| write(&report, out)))?;
+        files.iter().try_for_each(|(path, write)| {
+            crate::interrupt::save(path, |out| write(&report, out))
+        })?;
+        let listed = report.changes().map_or(report.list(), Changes::new_findings);
         self.output.write(session, |out| match self.format {
             Format::Text => report.write_text(&mut *out).and_then(|()| self.write_next_steps(out)),
             Format::Json => report.write_json(out),
-            Format::Csv => report.list().write_csv(out),
-            Format::Junit => report.list().write_junit(out),
+            Format::Csv => listed.write_csv(out),
+            Format::Junit => listed.write_junit(out),
         })?;
-        Ok(Outcome::Done)
+        Ok(if self.baseline.is_some() { listed.verdict().into() } else { Outcome::Done })
     }
 
     fn audit(&self, graph: &Graph, session: &Session) -> Result<Audit> {
@@ -91,6 +100,18 @@ impl Arguments {
             shapes.warnings().iter().for_each(|warning| session.warn(warning));
             audit = audit.with_shapes(shapes);
         }
+        if let Some(path) = &self.baseline {
+            audit = audit.with_baseline(Baseline::parse(
+                &path.display().to_string(),
+                &rdfq::io::read_text(path)?,
+            )?);
+        }
+        if let Some(path) = &self.dismissed {
+            audit = audit.with_dismissals(Dismissals::parse(
+                &path.display().to_string(),
+                &rdfq::io::read_text(path)?,
+            )?);
+        }
         Ok(audit)
     }
 
@@ -98,12 +119,12 @@ impl Arguments {
         match &self.out {
             Some(folder) => writeln!(
                 out,
-                "\nNext: review {}, then `rdfq apply` it.",
-                folder.join("repairs.rdfp").display()
+                "\nNext: open {}, accept fixes, and `rdfq apply` the patch that it saves.",
+                folder.join("report.html").display()
             ),
             None => writeln!(
                 out,
-                "\nNext: add `--out DIR` for every finding, the rules, the shapes and a patch."
+                "\nNext: add `--out DIR` for a page with every finding, the rules, the shapes and a patch."
             ),
         }
     }

@@ -22,6 +22,8 @@ pub(super) struct Descent<'a> {
     control: &'a Control,
     /// By element, itself and the others of its group.
     rivals: Vec<Elements>,
+    /// By element and then by edge.
+    hits: Vec<Vec<bool>>,
     steps: AtomicU64,
     set_count: AtomicUsize,
     stop: OnceLock<Stop>,
@@ -61,11 +63,15 @@ impl<'a> Descent<'a> {
         let group = |element: usize| search.groups.get(element).copied().unwrap_or(element);
         let rivals = (0..edges.element_count)
             .map(|element| elements_where(&|other| group(other) == group(element)));
+        let hits_of = |element| {
+            (0..edges.weights.len() as u32).map(|edge| edges.has(edge, element)).collect()
+        };
         let descent = Self {
             search,
             edges,
             control,
             rivals: rivals.collect(),
+            hits: (0..edges.element_count).map(hits_of).collect(),
             steps: AtomicU64::new(0),
             set_count: AtomicUsize::new(0),
             stop: OnceLock::new(),
@@ -130,7 +136,7 @@ impl<'a> Descent<'a> {
                     node.candidates[index] &= !(1 << shared.trailing_zeros());
                     branches.push((
                         index * 64 + shared.trailing_zeros() as usize,
-                        node.candidates.clone(),
+                        Elements::from_slice(&node.candidates),
                     ));
                 }
             }
@@ -224,40 +230,64 @@ impl<'a> Descent<'a> {
         child.open.clear();
         let mut start = 0;
         for &end in &node.critical_ends {
-            if !self.keep(&node.critical[start..end], element, false, &mut child.critical) {
+            if !self.keep_missed(&node.critical[start..end], element, &mut child.critical) {
                 return false;
             }
             child.critical_ends.push(child.critical.len());
             start = end;
         }
-        if !self.keep(&node.open, element, true, &mut child.critical) {
+        if !self.split(&node.open, element, &mut child.critical, &mut child.open) {
             return false;
         }
         child.critical_ends.push(child.critical.len());
-        self.keep(&node.open, element, false, &mut child.open);
         child.lost = node.lost;
-        child.chosen.clone_from(&node.chosen);
+        child.chosen.clear();
+        child.chosen.extend_from_slice(&node.chosen);
         child.chosen.push(element);
-        child.candidates = candidates
-            .iter()
+        child.candidates.clear();
+        child.candidates.extend_from_slice(candidates);
+        child
+            .candidates
+            .iter_mut()
             .zip(&self.rivals[element])
-            .map(|(word, rivals)| word & !rivals)
-            .collect();
+            .for_each(|(word, rivals)| *word &= !rivals);
         true
     }
 
-    /// Appends the edges that have, or lack, `element`, and says whether there were any.
-    fn keep(&self, edges: &[u32], element: usize, having: bool, kept: &mut Vec<u32>) -> bool {
+    /// Appends the edges that `element` misses, and says whether there were any.
+    fn keep_missed(&self, edges: &[u32], element: usize, kept: &mut Vec<u32>) -> bool {
         let start = kept.len();
-        let mut end = start;
-        kept.resize(start + edges.len(), 0);
+        kept.extend_from_slice(edges);
+        let (room, hits, mut count) = (&mut kept[start..], &self.hits[element][..], 0);
         // Which way an edge goes is unpredictable, so write always and advance by the outcome.
         for &edge in edges {
-            kept[end] = edge;
-            end += usize::from(self.edges.has(edge, element) == having);
+            room[count] = edge;
+            count += usize::from(!hits[edge as usize]);
         }
-        kept.truncate(end);
-        end > start
+        kept.truncate(start + count);
+        count > 0
+    }
+
+    /// Appends each edge to `hit` or to the empty `missed`, and says whether `element` hit any.
+    fn split(
+        &self,
+        edges: &[u32],
+        element: usize,
+        hit: &mut Vec<u32>,
+        missed: &mut Vec<u32>,
+    ) -> bool {
+        let start = hit.len();
+        hit.extend_from_slice(edges);
+        missed.extend_from_slice(edges);
+        let (room, other_room, hits, mut count) =
+            (&mut hit[start..], &mut missed[..], &self.hits[element][..], 0);
+        for (seen, &edge) in edges.iter().enumerate() {
+            (room[count], other_room[seen - count]) = (edge, edge);
+            count += usize::from(hits[edge as usize]);
+        }
+        hit.truncate(start + count);
+        missed.truncate(edges.len() - count);
+        count > 0
     }
 
     fn accept(&self, node: &Node, missed: u64, harvest: &mut Harvest) {

@@ -40,10 +40,17 @@ impl RowSet {
         self.0.iter().zip(&other.0).map(|(word, other)| (word & other).count_ones() as usize).sum()
     }
 
+    #[inline]
     pub fn iter(&self) -> impl Iterator<Item = u32> + Clone + '_ {
-        (0..).zip(&self.0).flat_map(|(index, &word): (u32, _)| {
-            let rests = std::iter::successors(Some(word), |rest| Some(rest & rest.wrapping_sub(1)));
-            rests.take_while(|&rest| rest != 0).map(move |rest| index * 64 + rest.trailing_zeros())
+        let (mut index, mut rest) = (0, self.0.first().copied().unwrap_or(0));
+        std::iter::from_fn(move || {
+            while rest == 0 {
+                index += 1;
+                rest = *self.0.get(index)?;
+            }
+            let row = index as u32 * 64 + rest.trailing_zeros();
+            rest &= rest - 1;
+            Some(row)
         })
     }
 }
@@ -53,6 +60,7 @@ pub struct Column {
     /// For each word of `rows`, how many cells come before it.
     cells_before: Vec<u32>,
     cells: Vec<Cell>,
+    is_single_valued: bool,
 }
 
 impl Column {
@@ -63,7 +71,17 @@ impl Column {
             Some(std::mem::replace(total, *total + word.count_ones()))
         };
         let cells_before = rows.0.iter().scan(0, running).collect();
-        Self { rows, cells_before, cells: cells.iter().map(|&(_, cell)| cell).collect() }
+        let is_single_valued = cells.iter().all(|(_, cell)| cell.single().is_some());
+        Self {
+            rows,
+            cells_before,
+            is_single_valued,
+            cells: cells.iter().map(|&(_, cell)| cell).collect(),
+        }
+    }
+
+    pub fn is_single_valued(&self) -> bool {
+        self.is_single_valued
     }
 
     /// The rows that have a value.

@@ -2,7 +2,7 @@
 #![allow(missing_docs, reason = "internal")]
 
 use crate::bound::BoundRule;
-use crate::pairs::Pairs;
+use crate::pairs::{Pairs, count_agreeing};
 use crate::rule::Entity;
 use rdfq_core::Control;
 use rdfq_core::internal::Stop;
@@ -65,6 +65,9 @@ pub(crate) fn support(
         let is_tested =
             |&row: &u32| premise.iter().all(|test| test.holds_on_rows(relation, [row; 2]));
         return Ok(rule.rows_for(Entity::A, relation).iter().filter(is_tested).count());
+    }
+    if let Some(agreeing) = count_agreeing(relation, rule, &premise) {
+        return Ok(agreeing);
     }
     let pairs = Pairs::new(relation, rule, &premise, control);
     let mut support = 0;

@@ -4,8 +4,8 @@ use super::Probe;
 use crate::bound::Source;
 use crate::pairs::group_rows;
 use crate::rule::Entity;
-use rdfq_core::relation::{Cell, Comparison, Relation};
-use rustc_hash::FxHashMap;
+use rdfq_core::relation::{Cell, Comparison, Family, Relation};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// A result's bits. The commonest needs no write, and an unordered probe needs two bits.
 pub(super) const RESULTS: [Comparison; 5] = [
@@ -27,6 +27,8 @@ pub(super) struct Lane {
     pub right: usize,
     pub word: usize,
     pub shift: u32,
+    /// A key's lane has nothing to write.
+    pub always_differs: bool,
 }
 
 /// Distinct rows, known ones first, in an order that makes neighbours compare alike.
@@ -72,7 +74,9 @@ impl<'a> Layout<'a> {
             if shift + width > u32::BITS {
                 (word, shift) = (word + 1, 0);
             }
-            lanes.push(Lane { probe, left: probe.test.column, right, word, shift });
+            let always_differs =
+                !probe.is_ordered && probe.test.column == right && is_key(relation, right, &rows);
+            lanes.push(Lane { probe, left: probe.test.column, right, word, shift, always_differs });
             shift += width;
         }
         let cells_of =
@@ -110,6 +114,7 @@ impl<'a> Layout<'a> {
     }
 
     /// How many rows the distinct rows from `start` to `end` stand for.
+    #[inline]
     pub fn weight(&self, start: usize, end: usize) -> u64 {
         u64::from(self.rows_before[end] - self.rows_before[start])
     }
@@ -138,6 +143,15 @@ impl<'a> Layout<'a> {
         };
         self.probes.iter().map(result).collect()
     }
+}
+
+fn is_key(relation: &Relation, column: usize, rows: &[u32]) -> bool {
+    let mut seen = FxHashSet::default();
+    rows.iter().all(|&row| {
+        relation.cell(row, column).single().is_some_and(|value| {
+            relation.scale().family(value) == Family::Unordered && seen.insert(value)
+        })
+    })
 }
 
 /// Sorting by a column makes its results come in runs. That pays where results vary, which they do

@@ -19,8 +19,8 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use tile::{Counts, Key, Tile};
 
-/// How many bytes the distinct evidences may take.
-const BUDGET: usize = 200 << 20;
+/// How many bytes the distinct evidences may take, in the search too.
+const BUDGET: usize = 500 << 20;
 
 /// Two operands that are compared. Without an order, less and greater count as different.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -115,7 +115,7 @@ impl Evidence {
     }
 
     fn add_tiles<K: Key>(&mut self, layout: &Layout<'_>, control: &Control) -> Result<(), Stop> {
-        let most = BUDGET / (2 * (self.probes.len() + 48));
+        let most = BUDGET / (2 * (4 * self.probes.len() + 48));
         let within_budget = |counts: Counts<K>| match counts.len() > most {
             true => Err(Stop::Budget("the pairs of a view differ in too many ways".into())),
             false => control.check().map(|()| counts),

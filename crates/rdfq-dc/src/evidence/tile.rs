@@ -12,9 +12,12 @@ use smallvec::SmallVec;
 use std::hash::Hash;
 use std::ops::Range;
 
-/// A tile's side. Tests use small tiles so that small graphs have several.
-const SIDE: usize = if cfg!(test) { 128 } else { 2048 };
+/// A tile's partners, whose keys must fit the first-level cache. Tests use small tiles so that small
+/// graphs have several.
+const SIDE: usize = if cfg!(test) { 128 } else { 4096 };
 const LANES: usize = 16;
+/// The partners whose run ends make one word.
+const BLOCK: usize = 64;
 
 pub(super) type Counts<K> = FxHashMap<K, u64>;
 
@@ -60,7 +63,7 @@ impl Tile {
         };
         (ranges(layout.first_fresh, layout.row_count(), SIDE))
             .flat_map(|partners| {
-                ranges(0, partners.end - 1, SIDE)
+                ranges(0, partners.end - 1, SIDE / 2)
                     .map(move |rows| Self { rows, partners: partners.clone() })
             })
             .collect()
@@ -75,13 +78,17 @@ impl Tile {
         let sides: Vec<_> = layout
             .lanes
             .iter()
+            .filter(|lane| !lane.always_differs)
             .map(|lane| Partners::new(layout, lane, self.partners.clone()))
             .collect();
         let length = self.partners.len();
-        // The spare room lets the last vector of a row be read whole.
-        let mut words = vec![vec![0; length + LANES]; layout.word_count];
+        // The spare room lets the last block of a row be read whole.
+        let mut words = vec![vec![0; length + BLOCK + 1]; layout.word_count];
         words.extend(
-            layout.kinds.iter().map(|kinds| [&kinds[self.partners.clone()], &[0; LANES]].concat()),
+            layout
+                .kinds
+                .iter()
+                .map(|kinds| [&kinds[self.partners.clone()], &[0; BLOCK + 1]].concat()),
         );
         for row in self.rows.clone() {
             let first = (row + 1).saturating_sub(self.partners.start);
@@ -94,24 +101,41 @@ impl Tile {
             let kind = layout.kinds.as_ref().map(|kinds| kinds[row]);
             let (weight, offset) = (layout.weight(row, row + 1), self.partners.start);
             let mut run_start = first;
-            for start in (first..length).step_by(LANES) {
-                let mut run_ends =
-                    if length - start <= LANES { 1 << (length - start - 1) } else { 0 };
+            for start in (first..length).step_by(BLOCK) {
+                let mut run_ends = 0;
                 for word in &words {
-                    let these = u32x16::from_slice(simd, &word[start..][..LANES]);
-                    let next = u32x16::from_slice(simd, &word[start + 1..][..LANES]);
-                    run_ends |=
-                        !these.simd_eq(next).to_bitmask() & ((1 << LANES.min(length - start)) - 1);
+                    run_ends |= changes(simd, &word[start..][..=BLOCK]);
+                }
+                if let remaining @ ..=BLOCK = length - start {
+                    run_ends = (run_ends | 1 << (remaining - 1)) & u64::MAX >> (BLOCK - remaining);
                 }
                 while run_ends != 0 {
                     let run_end = start + run_ends.trailing_zeros() as usize + 1;
-                    *counts.entry(K::gather(&words, run_start, kind)).or_default() +=
-                        weight * layout.weight(offset + run_start, offset + run_end);
+                    let (key, pairs) = (
+                        K::gather(&words, run_start, kind),
+                        weight * layout.weight(offset + run_start, offset + run_end),
+                    );
+                    match counts.get_mut(&key) {
+                        Some(count) => *count += pairs,
+                        None => drop(counts.insert(key, pairs)),
+                    }
                     (run_start, run_ends) = (run_end, run_ends & (run_ends - 1));
                 }
             }
         }
     }
+}
+
+/// A bit for each word of a block that differs from the next.
+#[inline(always)]
+fn changes<S: Simd>(simd: S, block: &[u32]) -> u64 {
+    let mut same = 0;
+    for start in (0..BLOCK).step_by(LANES) {
+        let these = u32x16::from_slice(simd, &block[start..][..LANES]);
+        same |= these.simd_eq(u32x16::from_slice(simd, &block[start + 1..][..LANES])).to_bitmask()
+            << start;
+    }
+    !same
 }
 
 /// One lane's right side, for the partners of a tile.
@@ -174,6 +198,7 @@ impl<'a> Partners<'a> {
         partners
     }
 
+    #[inline]
     fn fits(&self, cell: Cell) -> bool {
         let scale = self.relation.scale();
         match self.method {

@@ -45,13 +45,17 @@ impl Pairs<'_> {
         let mut keys: Keys = smallvec![0];
         for position in self.equalities(entity).take(length) {
             let cell = self.cell(profile, position);
-            let extended = |&key: &u32| {
-                self.relation
-                    .values(&cell)
-                    .iter()
-                    .map(move |value| FxBuildHasher.hash_one((key, value)) as u32)
-            };
-            keys = keys.iter().flat_map(extended).collect();
+            let extended = |key: u32, value| FxBuildHasher.hash_one((key, value)) as u32;
+            match cell.single() {
+                Some(value) => keys.iter_mut().for_each(|key| *key = extended(*key, value)),
+                None => {
+                    let values = self.relation.values(&cell);
+                    keys = keys
+                        .iter()
+                        .flat_map(|&key| values.iter().map(move |&value| extended(key, value)))
+                        .collect();
+                }
+            }
         }
         keys
     }

@@ -6,10 +6,13 @@
 //! O(n log n) for up to two orders and a factor of log n for each further one. Profiles that are
 //! no points, such as many-valued ones, are compared one by one under a budget.
 
+mod agreement;
 mod blocks;
 mod cover;
 mod dominance;
 mod partners;
+
+pub(crate) use agreement::count_agreeing;
 
 use crate::bound::{BoundRule, Source, Test};
 use crate::rule::{Entity, Operator};

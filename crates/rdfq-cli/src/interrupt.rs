@@ -1,0 +1,26 @@
+//! Ctrl-C ends the program at once, but never in the middle of writing a file.
+
+use anyhow::Result;
+use std::io::{self, Write};
+use std::path::Path;
+use std::sync::{Mutex, PoisonError};
+
+/// What shells report for a program that SIGINT ended.
+const INTERRUPTED: i32 = 130;
+
+static WRITING: Mutex<()> = Mutex::new(());
+
+pub fn on_interrupt(tidy: impl Fn() + Send + 'static) -> Result<()> {
+    Ok(ctrlc::set_handler(move || {
+        let _nothing_is_being_written = WRITING.lock();
+        tidy();
+        eprintln!("interrupted");
+        std::process::exit(INTERRUPTED);
+    })?)
+}
+
+/// Writes a file whole or not at all, and leaves no draft behind.
+pub fn save(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    let _writing = WRITING.lock().unwrap_or_else(PoisonError::into_inner);
+    Ok(rdfq::io::save(path, write)?)
+}
