@@ -222,8 +222,10 @@ fn yago_has_deaths_before_birth_and_destructions_before_creation() {
         ("wasCreatedOnDate", "wasDestroyedOnDate", 43, 40),
     ] {
         assert!(
-            texts(&document, "groups")[..20]
-                .contains(&format!("{first} is never after {last}").as_str())
+            texts(&document, "groups")
+                .iter()
+                .take(20)
+                .any(|text| *text == format!("{first} is never after {last}"))
         );
         let checked = json(
             "check",
