@@ -102,9 +102,17 @@ fn set<B, T>(builder: B, values: impl IntoIterator<Item = T>, with: impl Fn(B, T
 impl Input {
     /// Reads the data and prints its warnings. An empty graph is an error.
     pub fn load(&self, session: &Session) -> Result<Graph> {
+        let graph = self.load_without_findings(session)?;
+        warn_of_findings(&graph, session);
+        Ok(graph)
+    }
+
+    /// As [`load`](Self::load), for a command whose result lists what was wrong with the input.
+    pub fn load_without_findings(&self, session: &Session) -> Result<Graph> {
         let graph = self.loader(session)?.load(&self.data)?;
-        warn(&graph, session);
+        graph.load_notes().iter().for_each(|note| session.warn(note));
         if graph.is_empty() {
+            warn_of_findings(&graph, session);
             let place = match &self.data[..] {
                 [only] if only.exists() => only.display().to_string(),
                 _ => "the input".into(),
@@ -116,10 +124,10 @@ impl Input {
 
     /// Reads shapes or an ontology, to which the options about DATA alone do not apply. Broken
     /// statements are never skipped there: a check must not pass for want of a shape.
-    #[allow(dead_code, reason = "not every command reads a second graph")]
     pub fn load_other(&self, path: impl AsRef<Path>, session: &Session) -> Result<Graph> {
         let graph = self.loader_with(self.shared_options(session)?).load([path])?;
-        warn(&graph, session);
+        graph.load_notes().iter().for_each(|note| session.warn(note));
+        warn_of_findings(&graph, session);
         Ok(graph)
     }
 
@@ -169,8 +177,7 @@ impl Input {
     }
 }
 
-fn warn(graph: &Graph, session: &Session) {
-    graph.load_notes().iter().for_each(|note| session.warn(note));
+fn warn_of_findings(graph: &Graph, session: &Session) {
     let most = |kind: &str| if kind == "skipped" { SKIPS_SHOWN } else { SHOWN };
     let mut seen = BTreeMap::<_, usize>::new();
     for finding in graph.load_findings() {
@@ -182,6 +189,6 @@ fn warn(graph: &Graph, session: &Session) {
     }
     for (kind, seen) in seen.into_iter().filter(|&(kind, seen)| seen > most(kind)) {
         let more = count(seen - most(kind), "more warning", "more warnings");
-        session.warn(format_args!("{more} of the kind {kind} not shown; `rdfq audit` lists all"));
+        session.warn(format_args!("{more} of the kind {kind} not shown; `rdfq lint` lists all"));
     }
 }

@@ -1,0 +1,4 @@
+//! Links whose targets are not there, or are there no longer.
+
+pub(crate) mod replaced;
+pub(crate) mod undescribed;

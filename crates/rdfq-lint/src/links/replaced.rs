@@ -1,0 +1,120 @@
+//! Links to what the data itself says is replaced or deprecated.
+
+use crate::Check;
+use crate::data::{Data, OWL, split, words};
+use crate::fault::{Fault, Site};
+use rdfq_core::TermKind;
+use rdfq_core::internal::{TermId, Value, rdf};
+use rustc_hash::FxHashMap;
+
+pub(crate) fn faults(data: &Data<'_>) -> Vec<Fault> {
+    let successors = successors(data);
+    let mut faults = Vec::new();
+    for property in data.store.properties().iter().filter(|_| !successors.is_empty()) {
+        if may_name_the_past(data.text(property.id())) {
+            continue;
+        }
+        for (old, entities) in
+            property.by_object().groups().filter(|(old, _)| successors.contains_key(old))
+        {
+            // An ontology keeps its old classes in their places. Only their instances are stale.
+            if data.is_class(old) && data.text(property.id()) != rdf::TYPE {
+                continue;
+            }
+            let new = latest(&successors, old);
+            // The record of an old entity, and that of its successor, rightly speak of it.
+            let is_about = |entity, about| {
+                data.text(entity)
+                    .strip_prefix(data.text(about))
+                    .is_some_and(|rest| rest.is_empty() || rest.starts_with('#'))
+            };
+            let is_stale = |&&entity: &&TermId| {
+                !successors.contains_key(&entity)
+                    && !is_about(entity, old)
+                    && !new.is_some_and(|new| is_about(entity, new))
+            };
+            for &entity in entities.iter().filter(is_stale) {
+                let site = Site::Triple([entity, property.id(), old]);
+                let (name, old) = (data.name(property.id()), data.label(old));
+                let fault = match new {
+                    Some(new) => Fault::new(
+                        Check::ReplacedLink,
+                        site,
+                        format!("{name} links to entities that are replaced"),
+                    )
+                    .because(format!("{old} is replaced by {}", data.label(new))),
+                    None => Fault::new(
+                        Check::DeprecatedLink,
+                        site,
+                        format!("{name} links to entities that are deprecated"),
+                    )
+                    .because(format!("{old} is deprecated, and has no single successor")),
+                };
+                faults.push(fault.replaced_by(new.map(|new| data.term(new))));
+            }
+        }
+    }
+    faults
+}
+
+/// Each replaced or deprecated IRI, with what replaces it.
+pub(crate) fn successors(data: &Data<'_>) -> FxHashMap<TermId, Vec<TermId>> {
+    let edges = data.store.properties().iter().filter_map(|property| {
+        match split(data.text(property.id())).1 {
+            // The last is OBO's "term replaced by".
+            "isReplacedBy" | "replacedBy" | "supersededBy" | "IAO_0100001" => {
+                Some(property.by_subject())
+            }
+            _ if data.text(property.id()) == "http://purl.org/dc/terms/replaces" => {
+                Some(property.by_object())
+            }
+            _ => None,
+        }
+    });
+    let mut successors = FxHashMap::<_, Vec<_>>::default();
+    for (old, new) in edges.flat_map(|edges| edges.pairs()) {
+        if old != new && [old, new].iter().all(|&id| data.store.kind(id) == TermKind::Iri) {
+            let known = successors.entry(old).or_default();
+            known.extend((!known.contains(&new)).then_some(new));
+        }
+    }
+    for (old, flag) in data.property(OWL, "deprecated").iter().flat_map(|p| p.by_subject().pairs())
+    {
+        if data.store.value(flag) == Value::Boolean(true) {
+            successors.entry(old).or_default();
+        }
+    }
+    successors
+}
+
+/// The end of a chain of replacements, unless it forks or goes round.
+fn latest(successors: &FxHashMap<TermId, Vec<TermId>>, mut id: TermId) -> Option<TermId> {
+    const LONGEST_CHAIN: usize = 64;
+    for _ in 0..LONGEST_CHAIN {
+        match successors.get(&id).map(Vec::as_slice) {
+            None => return Some(id),
+            Some(&[next]) => id = next,
+            Some(_) => return None,
+        }
+    }
+    None
+}
+
+fn may_name_the_past(property: &str) -> bool {
+    const WORDS: [&str; 12] = [
+        "replaces",
+        "replaced",
+        "supersedes",
+        "superseded",
+        "version",
+        "previous",
+        "prev",
+        "same",
+        "equivalent",
+        "match",
+        "derived",
+        "0100001",
+    ];
+    property.starts_with("http://www.w3.org/ns/prov#")
+        || words(split(property).1).iter().any(|word| WORDS.contains(&word.as_str()))
+}

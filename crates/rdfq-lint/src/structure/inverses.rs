@@ -1,0 +1,94 @@
+//! Links that lack the link back which nearly all others have.
+//!
+//! The pairs of properties are found in the data: a sample of each property's links names the
+//! candidate, and a full count settles it.
+
+use crate::Check;
+use crate::data::Data;
+use crate::fault::{Fault, Site};
+use rayon::prelude::*;
+
+use rdfq_core::internal::{PropertyIndex, TermId, thousands};
+use std::collections::BTreeMap;
+
+const SAMPLE: usize = 40;
+/// At most one link in this many may lack its inverse.
+const RARITY: usize = 20;
+
+pub(crate) fn faults(data: &Data<'_>) -> Vec<Fault> {
+    data.store
+        .properties()
+        .par_iter()
+        .filter_map(|property| missing(data, property))
+        .flatten_iter()
+        .collect()
+}
+
+fn missing(data: &Data<'_>, property: &PropertyIndex) -> Option<Vec<Fault>> {
+    let inverse = likeliest_inverse(data, property)?;
+    // Both lists are in one order, so they are walked side by side.
+    let mut back = inverse.by_object().pairs().peekable();
+    let (mut returned, mut lacking) = (0, Vec::new());
+    for link @ (from, to) in property.by_subject().pairs() {
+        while back.next_if(|&other| other < link).is_some() {}
+        if back.peek() == Some(&link) {
+            returned += 1;
+        } else if from != to
+            && data.is_described(to)
+            && links_between(data, to, from).next().is_none()
+        {
+            lacking.push(link);
+        }
+    }
+    let all = returned + lacking.len();
+    // A property that is much wider than this one is no inverse of it.
+    if lacking.len() * RARITY > all || 2 * returned < inverse.by_object().len() {
+        return None;
+    }
+    let [name, back_name] = [property, inverse].map(|property| data.name(property.id()));
+    let group = format!("Nearly all {name} links are returned by {back_name}, but not these");
+    let fault = |(from, to)| {
+        let reason = format!(
+            "{} has {name} {}, and {} of {} such links are returned",
+            data.label(from),
+            data.label(to),
+            thousands(returned),
+            thousands(all),
+        );
+        Fault::new(Check::MissingInverse, Site::Absent([to, inverse.id(), from]), &group)
+            .because(reason)
+    };
+    Some(lacking.into_iter().map(fault).collect())
+}
+
+fn likeliest_inverse<'a>(data: &Data<'a>, property: &PropertyIndex) -> Option<&'a PropertyIndex> {
+    let (store, links) = (data.store, property.by_subject());
+    if links.len() < RARITY {
+        return None;
+    }
+    let sample = (0..links.len())
+        .step_by(links.len().div_ceil(SAMPLE))
+        .map(|at| (links.keys()[at], links.values()[at]));
+    let (mut votes, mut voters) = (BTreeMap::<TermId, usize>::new(), 0);
+    for (from, to) in sample.filter(|&(from, to)| from != to && data.is_described(to)) {
+        voters += 1;
+        links_between(data, to, from).for_each(|other| *votes.entry(other).or_default() += 1);
+    }
+    let (inverse, _) = votes
+        .into_iter()
+        .filter(|&(_, votes)| 2 * votes > voters)
+        .max_by_key(|&(_, votes)| votes)?;
+    store.property(inverse)
+}
+
+/// The properties that lead from one entity to another. A link that any of them returns is not
+/// reported: a person's publication may have them as its editor, not as its author.
+fn links_between<'a>(
+    data: &Data<'a>,
+    from: TermId,
+    to: TermId,
+) -> impl Iterator<Item = TermId> + use<'a> {
+    let store = data.store;
+    let properties = store.properties_of(from).iter().copied();
+    properties.filter(move |&property| store.objects(from, property).binary_search(&to).is_ok())
+}

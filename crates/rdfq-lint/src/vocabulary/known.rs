@@ -1,0 +1,149 @@
+//! The namespaces whose terms are all known.
+
+use super::Role;
+use super::well_known::WELL_KNOWN;
+use crate::data::{OWL, split};
+use rdfq_core::internal::{WELL_KNOWN_PREFIXES, rdf, rdfs};
+use rdfq_core::{Graph, Term};
+use rustc_hash::FxHashSet;
+use std::collections::BTreeMap;
+
+pub(super) struct Vocabulary {
+    pub namespace: String,
+    /// Entities may share the namespace of a user's ontology, but not a well-known one.
+    pub is_well_known: bool,
+    terms: FxHashSet<String>,
+}
+
+pub(crate) struct Vocabularies(pub(super) Vec<Vocabulary>);
+
+impl Vocabularies {
+    pub fn new(ontology: Option<&Graph>) -> Self {
+        let well_known = WELL_KNOWN.iter().map(|&(namespace, terms)| Vocabulary {
+            namespace: namespace.into(),
+            is_well_known: true,
+            terms: terms.split(' ').map(str::to_owned).collect(),
+        });
+        let mut all: Vec<_> = well_known.collect();
+        let Some(ontology) = ontology else { return Self(all) };
+        let own = own_namespaces(ontology).into_iter();
+        all.extend(own.map(|namespace| Vocabulary {
+            namespace,
+            is_well_known: false,
+            terms: FxHashSet::default(),
+        }));
+        let store = ontology.store();
+        for iri in store.all_subjects().filter_map(|id| store.term(id).as_iri()) {
+            let (namespace, name) = split(iri);
+            if let Some(vocabulary) = all.iter_mut().find(|known| known.namespace == namespace) {
+                vocabulary.terms.insert(name.into());
+            }
+        }
+        Self(all)
+    }
+
+    pub(super) fn of(&self, namespace: &str) -> Option<&Vocabulary> {
+        self.0.iter().find(|vocabulary| vocabulary.namespace == namespace)
+    }
+
+    pub fn has(&self, iri: &str) -> bool {
+        let (namespace, name) = split(iri);
+        self.of(namespace).is_some_and(|vocabulary| vocabulary.has(name))
+    }
+
+    /// The term that a name which `home` lacks was meant to be, if one stands out.
+    pub(super) fn likeliest(&self, home: &Vocabulary, name: &str, role: Role) -> Option<String> {
+        let folded = name.to_lowercase().replace(['_', '-'], "");
+        let within = |most: usize| {
+            let terms = home.terms.iter().filter(|term| !home.is_well_known || role.suits(term));
+
+            let mut near = terms.filter(|term| distance(&folded, term) <= most);
+            near.next()
+                .filter(|_| near.next().is_none())
+                .map(|term| format!("{}{term}", home.namespace))
+        };
+        // As with rdf:label or dc:created, the name may be right and the prefix wrong.
+        let elsewhere = || {
+            let others = self.0.iter().filter(|other| other.has(name));
+            let other = others
+                .min_by_key(|other| strsim::levenshtein(&other.namespace, &home.namespace))?;
+            Some(format!("{}{name}", other.namespace))
+        };
+        let most = (name.len() / 4).clamp(1, 2);
+        within(0).or_else(elsewhere).or_else(|| within(1)).or_else(|| within(most))
+    }
+
+    /// The vocabulary whose namespace `iri` gets nearly right, and where its term starts in `iri`.
+    pub(super) fn nearly_of(&self, iri: &str) -> Option<(&Vocabulary, usize)> {
+        let (namespace, name) = split(iri);
+        self.0.iter().find_map(|vocabulary| {
+            let bare = vocabulary.namespace.trim_end_matches(['#', '/']);
+            if iri.strip_prefix(bare).is_some_and(|name| vocabulary.has(name)) {
+                return Some((vocabulary, bare.len()));
+            }
+            (vocabulary.has(name) && vocabulary.is_mistyped_as(namespace))
+                .then_some((vocabulary, namespace.len()))
+        })
+    }
+}
+
+impl Vocabulary {
+    pub fn has(&self, name: &str) -> bool {
+        let is_member =
+            || name.strip_prefix('_').is_some_and(|number| number.parse::<u64>().is_ok());
+        self.terms.contains(name) || (self.namespace == rdf::NAMESPACE && is_member())
+    }
+
+    fn is_mistyped_as(&self, written: &str) -> bool {
+        let is_prefix = |&(prefix, namespace): &(&str, &str)| {
+            namespace == self.namespace
+                && written.trim_start_matches("file:///").strip_suffix(':') == Some(prefix)
+        };
+        let [ours, theirs] = [&self.namespace, written].map(essence);
+        // One letter may be all that tells two of a user's namespaces apart.
+        let slips = if self.is_well_known { 2 } else { 0 };
+        WELL_KNOWN_PREFIXES.iter().any(is_prefix) || strsim::osa_distance(&ours, &theirs) <= slips
+    }
+}
+
+/// The slips between a name in lower case and a term. To leave out its "is" or "has" is one.
+fn distance(name: &str, term: &str) -> usize {
+    let term = term.to_lowercase().replace(['_', '-'], "");
+    match term.strip_suffix(name) {
+        Some("is" | "has") => 1,
+        _ => strsim::osa_distance(name, &term),
+    }
+}
+
+/// A namespace without the parts that people misremember.
+pub(super) fn essence(namespace: &str) -> String {
+    let rest = namespace.split_once("://").map_or(namespace, |(_, rest)| rest);
+    rest.trim_start_matches("www.").trim_end_matches(['#', '/']).to_lowercase()
+}
+
+/// An ontology also declares terms that it borrows, and those namespaces it does not exhaust. Its
+/// own are named by its IRI, or hold a quarter of its classes and properties.
+fn own_namespaces(ontology: &Graph) -> Vec<String> {
+    let store = ontology.store();
+    let instances = |class: &str| {
+        let ids = store.iri_id(rdf::TYPE).zip(store.id(&Term::iri(class)));
+        let ids = ids.map_or(&[][..], |(is_a, class)| store.subjects(is_a, class));
+        ids.iter().filter_map(|&id| store.term(id).as_iri()).collect::<Vec<_>>()
+    };
+    let in_owl = ["Class", "ObjectProperty", "DatatypeProperty", "AnnotationProperty"];
+    let classes = in_owl.map(|name| format!("{OWL}{name}")).into_iter();
+    let classes = classes.chain([rdfs::CLASS.into(), format!("{}Property", rdf::NAMESPACE)]);
+    let mut counts = BTreeMap::<_, usize>::new();
+    for iri in classes.flat_map(|class| instances(&class)) {
+        *counts.entry(split(iri).0).or_default() += 1;
+    }
+    counts.retain(|namespace, _| WELL_KNOWN.iter().all(|(known, _)| known != namespace));
+    let names: Vec<_> = instances(&format!("{OWL}Ontology")).into_iter().map(essence).collect();
+    let is_named = |namespace: &str| names.contains(&essence(namespace));
+    let total: usize = counts.values().sum();
+    let any_is_named = counts.keys().any(|namespace| is_named(namespace));
+    counts.retain(
+        |namespace, count| if any_is_named { is_named(namespace) } else { 4 * *count >= total },
+    );
+    counts.into_keys().map(str::to_owned).collect()
+}
