@@ -159,7 +159,19 @@ impl Finding {
         let place = place.into_iter().flatten().collect::<Vec<_>>().join(" · ");
         match &self.fix {
             None => place,
-            Some(Fix::SetValue(value)) => format!("{place} → {}", node(value)),
+            Some(Fix::SetValue(new)) => {
+                // A change of datatype alone would otherwise read as no change.
+                let old_datatype = self.value.as_ref().and_then(Term::datatype);
+                match new
+                    .datatype()
+                    .filter(|&datatype| old_datatype.is_some_and(|old| old != datatype))
+                {
+                    Some(datatype) => {
+                        format!("{place} → {} as {}", node(new), crate::names::local_name(datatype))
+                    }
+                    None => format!("{place} → {}", node(new)),
+                }
+            }
             Some(Fix::RemoveValue) => format!("{place} → remove it"),
             Some(Fix::SetProperty(new)) => format!("{place} → under {}", property(new)),
         }

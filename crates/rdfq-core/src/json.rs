@@ -16,7 +16,24 @@ pub fn write_document(
     writeln!(out)
 }
 
-pub(crate) fn document(mut body: Json, incomplete: Option<&Incomplete>) -> Json {
+/// As [`write_document`], with one more key for a list that may be too long to hold as one value.
+/// Each item is JSON text, and gets a line.
+pub fn write_listing(
+    mut out: impl Write,
+    body: Json,
+    incomplete: Option<&Incomplete>,
+    key: &str,
+    items: impl Iterator<Item = String>,
+) -> io::Result<()> {
+    let head = serde_json::to_string_pretty(&document(body, incomplete))?;
+    write!(out, "{},\n  {}: [", head.strip_suffix("\n}").expect("an object ends so"), json!(key))?;
+    for (position, item) in items.enumerate() {
+        write!(out, "{}\n    {item}", if position == 0 { "" } else { "," })?;
+    }
+    writeln!(out, "\n  ]\n}}")
+}
+
+fn document(mut body: Json, incomplete: Option<&Incomplete>) -> Json {
     body["version"] = json!(VERSION);
     body["complete"] = json!(incomplete.is_none());
     if let Some(incomplete) = incomplete {

@@ -51,7 +51,7 @@ pub mod internal {
     pub use crate::graph::{
         Edges, Interner, Origin, Part, PropertyIndex, Provenance, Signature, Store, TermId,
     };
-    pub use crate::json::write_document;
+    pub use crate::json::{write_document, write_listing};
     pub mod junit {
         pub use crate::junit::{Case, write_suite, xml};
     }

@@ -3,7 +3,7 @@
 
 use crate::bound::{BoundRule, Source, Test};
 use crate::context::members;
-use crate::rule::{Operand, Predicate, Rule};
+use crate::rule::{Operand, Operator, Predicate, Rule};
 use crate::rules::Rules;
 use rdfq_core::internal::{Names, Store, TermId};
 use rdfq_core::path::Path;
@@ -99,7 +99,21 @@ impl Binding {
                 },
             );
         let tests = rule.predicates.iter().map(test).collect::<Result<_, Error>>()?;
-        Ok(BoundRule { context: rule.context.iter().map(column).collect(), members, tests })
+        // Another rule's inverse path may have added rows that are nobody's subject.
+        let asks_for_absence =
+            rule.predicates.iter().any(|predicate| predicate.operator == Operator::Absent);
+        let subjects = (asks_for_absence && members.is_none()).then(|| {
+            let rows = (0..)
+                .zip(self.relation.entities())
+                .filter(|&(_, &entity)| store.signature_of(entity).is_some());
+            RowSet::of(self.relation.entities().len(), rows.map(|(row, _)| row))
+        });
+        Ok(BoundRule {
+            context: rule.context.iter().map(column).collect(),
+            members,
+            subjects,
+            tests,
+        })
     }
 }
 

@@ -91,6 +91,8 @@ pub struct BoundRule {
     pub context: Vec<usize>,
     /// If given, the only rows to which the rule applies.
     pub members: Option<RowSet>,
+    /// If given, the rows to which it applies where it needs no value at all.
+    pub subjects: Option<RowSet>,
     pub tests: Vec<Test>,
 }
 
@@ -111,10 +113,10 @@ impl BoundRule {
             .filter(|test| test.operator != Operator::Absent)
             .flat_map(|test| test.cells());
         let columns = needed.filter(|&(whose, _)| whose == entity).map(|(_, column)| column);
-        let mut rows = relation.rows_with(columns.chain(self.context.iter().copied()));
-        if let Some(members) = &self.members {
-            rows.intersect(members);
-        }
+        let mut columns = columns.chain(self.context.iter().copied()).peekable();
+        let subjects = self.subjects.as_ref().filter(|_| columns.peek().is_none());
+        let mut rows = relation.rows_with(columns);
+        self.members.iter().chain(subjects).for_each(|allowed| rows.intersect(allowed));
         rows
     }
 

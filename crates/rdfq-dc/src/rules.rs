@@ -2,7 +2,8 @@
 
 use crate::rule::{Operand, Predicate, Rule};
 use crate::syntax;
-use rdfq_core::internal::{Names, count, percent, write_document};
+use rayon::prelude::*;
+use rdfq_core::internal::{Names, count, percent, write_listing};
 use rdfq_core::path::Path;
 use rdfq_core::{Error, Graph, Incomplete};
 use serde_json::{Value as Json, json};
@@ -85,15 +86,17 @@ impl Rules {
 
     /// Writes the rules as JSON.
     pub fn write_json(&self, out: impl Write) -> io::Result<()> {
-        let mut body =
-            json!({ "rules": self.iter().map(|rule| self.rule_json(rule)).collect::<Json>() });
+        let mut body = json!({});
         if let Some(thresholds) = self.thresholds {
             let key =
                 if thresholds.tolerance_counts_pairs { "pair_tolerance" } else { "tolerance" };
             body["min_support"] = json!(thresholds.min_support);
             body[key] = json!(thresholds.tolerance);
         }
-        write_document(out, body, self.incomplete())
+        let rendered = self.rules.chunks(4096).flat_map(|batch| {
+            batch.par_iter().map(|rule| self.rule_json(rule).to_string()).collect::<Vec<_>>()
+        });
+        write_listing(out, body, self.incomplete(), "rules", rendered)
     }
 
     pub(crate) fn heading(&self) -> String {

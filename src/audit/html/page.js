@@ -4,7 +4,8 @@
 // Only this many rows are in the page at first, so that it stays quick however many there are.
 const PAGE_SIZE = 50;
 const RULES_AT_FIRST = 15;
-const LINKS_LABELLED = 12;
+// More links than this hide each other.
+const LINKS_DRAWN = 14;
 
 const byId = (id) => document.getElementById(id);
 const [report, ...findings] = JSON.parse(byId("report").textContent);
@@ -94,7 +95,7 @@ function findingRow(finding) {
     ...finding.reasons.map((reason) => element("p", {}, reason)),
     element("small", {}, notes.join(" · ")),
   );
-  const score = element("span", { class: "number quiet" }, `${Math.floor(100 * finding.score)}%`);
+  const score = element("span", { class: "number quiet" }, `${Math.min(99, Math.floor(100 * finding.score))}%`);
   return element("li", {}, score, body, finding.patch ? decisionButtons(finding) : "");
 }
 
@@ -153,13 +154,15 @@ function ruleRow([text, support, exceptions]) {
 function drawMap() {
   const { kinds } = report;
   const centres = kinds.map((_, at) => {
-    const angle = (2 * Math.PI * at) / kinds.length;
+    // The largest kinds have the most links, so they take turns on opposite sides.
+    const place = Math.floor(at / 2) + (at % 2) * Math.ceil(kinds.length / 2);
+    const angle = (2 * Math.PI * place) / kinds.length;
     return kinds.length === 1 ? [500, 220] : [500 - 380 * Math.cos(angle), 215 - 160 * Math.sin(angle)];
   });
   const links = kinds.flatMap((kind, from) => kind.links.map((link) => ({ ...link, from })));
   links.sort((one, other) => other.count - one.count);
   const labels = [];
-  links.forEach(({ from, to, count, property }, rank) => {
+  links.slice(0, LINKS_DRAWN).forEach(({ from, to, count, property }) => {
     const [[x1, y1], [x2, y2]] = [centres[from], centres[to]];
     // A link bends to its own side, so that the one coming back does not hide it.
     const [bendX, bendY] = from === to ? [0, -45] : [(y2 - y1) / 14, (x1 - x2) / 14];
@@ -168,8 +171,8 @@ function drawMap() {
     const title = `${kinds[from].name} → ${kinds[to].name}: ${number(count)} links, mostly ${property}`;
     const width = 1 + 5 * Math.sqrt(count / links[0].count);
     byId("map").append(shape("path", { d: `M ${x1} ${y1} ${curve}`, "stroke-width": width }, shape("title", {}, title)));
-    const text = x2 < x1 ? `← ${property}` : `${property} →`;
-    if (rank < LINKS_LABELLED) labels.push(shape("text", { x, y, class: "quiet" }, text));
+    const text = from === to ? property : x2 < x1 ? `← ${property}` : `${property} →`;
+    labels.push(shape("text", { x, y, class: "quiet" }, text));
   });
   kinds.forEach((kind, at) => {
     const [[x, y], r] = [centres[at], 6 + 20 * Math.sqrt(kind.size / kinds[0].size)];

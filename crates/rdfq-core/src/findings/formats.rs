@@ -2,11 +2,11 @@
 
 use super::identity::digest;
 use super::{Findings, Group};
-use crate::json::document;
+use crate::json::write_listing;
 use crate::junit::{Case, write_suite};
 use crate::prose::{count, percent, thousands};
 use crate::{Finding, Fix};
-use serde::ser::{Serialize, SerializeMap, Serializer};
+
 use serde_json::{Value as Json, json};
 use std::io::{self, Write};
 
@@ -52,16 +52,13 @@ impl Findings {
 
     /// As [`write_json`](Self::write_json), with the keys of `more` too.
     #[doc(hidden)]
-    pub fn write_json_with(&self, mut out: impl Write, mut more: Json) -> io::Result<()> {
+    pub fn write_json_with(&self, out: impl Write, mut more: Json) -> io::Result<()> {
         let group =
             |group: &Group| json!({ "id": group.id, "text": group.text, "count": group.count() });
         more["groups"] = self.groups.iter().map(group).collect();
 
-        serde_json::to_writer_pretty(
-            &mut out,
-            &Document { rest: document(more, self.incomplete()), findings: self },
-        )?;
-        writeln!(out)
+        let findings = self.iter().map(|finding| self.finding_json(finding).to_string());
+        write_listing(out, more, self.incomplete(), "findings", findings)
     }
 
     /// Writes a row for each finding. No cell is one that a spreadsheet would run as a formula.
@@ -139,32 +136,5 @@ impl Findings {
             object["table"] = json!(table);
         }
         object
-    }
-}
-
-/// Writes the findings one at a time, since as one JSON value they take ten times the memory.
-struct Document<'a> {
-    rest: Json,
-    findings: &'a Findings,
-}
-
-struct Stream<'a>(&'a Findings);
-
-impl Serialize for Document<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut map = serializer.serialize_map(None)?;
-        self.rest
-            .as_object()
-            .into_iter()
-            .flatten()
-            .try_for_each(|(key, value)| map.serialize_entry(key, value))?;
-        map.serialize_entry("findings", &Stream(self.findings))?;
-        map.end()
-    }
-}
-
-impl Serialize for Stream<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(self.0.iter().map(|finding| self.0.finding_json(finding)))
     }
 }

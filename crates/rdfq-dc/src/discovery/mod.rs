@@ -9,6 +9,7 @@ use crate::bound::{BoundRule, Source, Test};
 use crate::rule::{Measures, Operand, Predicate, Rule};
 use crate::rules::{Rules, Thresholds};
 use crate::sentence::Wording;
+use rayon::prelude::*;
 use rdfq_core::internal::{Names, Stop, check_share};
 use rdfq_core::{Control, Error, Graph};
 use rdfq_views::{Sparsity, Views};
@@ -181,7 +182,7 @@ impl Discovery {
         let incomplete = stop.map(Stop::into_incomplete).transpose()?;
         found.truncate(self.top);
         let wording = Wording { graph, names: &names };
-        let rules = found.into_iter().map(|found| worded(found, &table, &wording)).collect();
+        let rules = found.into_par_iter().map(|found| worded(found, &table, &wording)).collect();
         Ok(Rules { rules, names, thresholds: Some(thresholds), incomplete })
     }
 

@@ -198,7 +198,7 @@ impl<'a> Partners<'a> {
         partners
     }
 
-    #[inline]
+    #[inline(always)]
     fn fits(&self, cell: Cell) -> bool {
         let scale = self.relation.scale();
         match self.method {

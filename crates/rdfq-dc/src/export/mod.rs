@@ -19,8 +19,10 @@ impl Rules {
     pub fn to_sparql(&self) -> Result<String, Error> {
         let branch = |(number, rule): (usize, &Rule)| {
             let body = Pattern::of(rule, "?a", &self.names)?;
+            // An escaped line break would end the comment.
+            let comment = rule.text.replace('\\', "");
             Ok(format!(
-                "  {{\n    # {rule}\n{}    BIND({number} AS ?rule)\n  }}\n",
+                "  {{\n    # {comment}\n{}    BIND({number} AS ?rule)\n  }}\n",
                 indented(&body, "    ")
             ))
         };

@@ -262,7 +262,7 @@ pub(super) fn term(term: &Term, rule: &Rule) -> Result<String, Error> {
         return Err(Error::invalid_input(rule.place(), format!("SPARQL cannot name {term}")));
     }
     // For the same reason, a backslash in the text must not be followed by a `u`.
-    Ok(term.to_string().replace(r"\\u", r"\\\u0075").replace(r"\\U", r"\\\u0055"))
+    Ok(term.to_string().replace(r"\\u", r"\\\U00000075").replace(r"\\U", r"\\\U00000055"))
 }
 
 #[cfg(feature = "sparql")]

@@ -9,6 +9,7 @@ use super::space::{Space, predicates};
 use crate::bound::Test;
 use crate::discovery::table::Table;
 use crate::evidence::Evidence;
+use rayon::prelude::*;
 use rdfq_core::Control;
 use rdfq_core::internal::Stop;
 use rdfq_core::internal::hitting_sets::{Hypergraph, Search};
@@ -77,7 +78,7 @@ impl FastDc<'_> {
     ) -> (Vec<Vec<Test>>, Option<Stop>) {
         let predicates = predicates(&evidence.probes);
         let mut counts: Vec<_> = evidence.counts.iter().collect();
-        counts.sort_unstable();
+        counts.par_sort_unstable();
         let mut edges = Hypergraph::new(predicates.len());
         for (results, &count) in counts {
             let failed = predicates
