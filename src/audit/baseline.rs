@@ -31,7 +31,7 @@ impl Baseline {
             SyntaxError::new(
                 file,
                 error.line() as u64,
-                error.column() as u64,
+                error.column().max(1) as u64,
                 format!("not JSON: {error}"),
             )
         })?;
@@ -43,7 +43,7 @@ impl Baseline {
             return refusal("this is not the JSON report of an audit");
         }
         if report["version"] != 1 {
-            return refusal("a later rdfq wrote this report");
+            return refusal("its version is not 1, the only one that this rdfq reads");
         }
         if report["complete"] != true {
             return refusal("this report is incomplete, so what it missed would pass for new");

@@ -14,6 +14,9 @@ use std::collections::BTreeMap;
 const MOST_KINDS: usize = 10;
 const MOST_PROPERTIES: usize = 12;
 
+/// By the kind at their other end, how many links each property makes.
+type Links = BTreeMap<u8, Vec<(usize, TermId)>>;
+
 struct Kind {
     name: String,
     members: Vec<TermId>,
@@ -25,7 +28,7 @@ pub(super) fn to_json(graph: &Graph, names: &Names) -> Json {
     let kinds = kinds(store, names, &mut kind_of);
     let property_name = |id| names.property(&store.term(id).to_term());
 
-    let mut links = vec![BTreeMap::<u8, Vec<(usize, TermId)>>::new(); kinds.len()];
+    let mut links = vec![Links::new(); kinds.len()];
     for index in store.properties() {
         let mut counts = FxHashMap::<_, usize>::default();
         for ends in index
@@ -39,7 +42,7 @@ pub(super) fn to_json(graph: &Graph, names: &Names) -> Json {
             links[usize::from(from)].entry(to).or_default().push((count, index.id()))
         });
     }
-    let describe = |(kind, links): (&Kind, BTreeMap<u8, Vec<(usize, TermId)>>)| {
+    let describe = |(kind, links): (&Kind, Links)| {
         let mut filled = usage(store, kind.members.iter().copied());
         filled.retain(|&(property, _)| store.term(property).text() != rdf::TYPE);
         let link = |(to, by): (u8, Vec<(usize, TermId)>)| {

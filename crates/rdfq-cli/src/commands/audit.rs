@@ -92,7 +92,11 @@ impl Arguments {
     fn audit(&self, graph: &Graph, session: &Session) -> Result<Audit> {
         let mut audit = Audit::new().with_seed(session.seed()).with_control(session.control());
         if let Some(path) = &self.rules {
-            audit = audit.with_rules(read_rules(path, graph)?);
+            let rules = read_rules(path, graph)?;
+            if rules.is_empty() {
+                session.warn(format_args!("{}: there are no rules in it", path.display()));
+            }
+            audit = audit.with_rules(rules);
         }
         if let Some(path) = &self.shapes {
             let shapes = Shapes::from_graph(&self.input.load_other(path, session)?)

@@ -115,11 +115,11 @@ impl Relation {
 
     pub fn from_drafts(scale: Arc<Scale>, entities: Vec<TermId>, mut drafts: Vec<Draft>) -> Self {
         let mut sets = Vec::new();
-        let mut cell_of_set = FxHashMap::default();
+        let mut cell_of_set = FxHashMap::<Box<[Code]>, Cell>::default();
         for Draft { cells, sets: own_sets } in &mut drafts {
             for (_, cell) in cells.iter_mut().filter(|(_, cell)| cell.single().is_none()) {
                 let set = std::mem::take(&mut own_sets[(cell.0 - Cell::MANY) as usize]);
-                *cell = *cell_of_set.entry(set).or_insert_with_key(|set: &Box<[Code]>| {
+                *cell = *cell_of_set.entry(set).or_insert_with_key(|set| {
                     sets.push(set.clone());
                     Cell(Cell::MANY | (sets.len() as Code - 1))
                 });

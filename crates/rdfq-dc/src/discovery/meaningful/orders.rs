@@ -52,7 +52,7 @@ fn sound(
     let ties =
         |column| sample.iter().filter(|&&pair| compare(pair, column) == Comparison::Equal).count();
     let (along, then) = if ties(x) <= ties(y) { (x, y) } else { (y, x) };
-    if 3 * ties(along) > sample.len() || 3 * sample.len() < rows.len().min(TIE_SAMPLE) {
+    if 5 * ties(along) > sample.len() || 3 * sample.len() < rows.len().min(TIE_SAMPLE) {
         return None;
     }
     [Operator::Greater, Operator::Less].into_iter().find_map(|denied| {
