@@ -35,10 +35,14 @@ fn repairs(data: &Path, options: &[&str]) -> Vec<Json> {
 
 /// A table's cells by row and column, with numbers in one spelling.
 fn cells(path: &Path) -> BTreeMap<(u64, String), String> {
+    texts(path).into_iter().map(|(place, text)| (place, canonical(&text))).collect()
+}
+
+fn texts(path: &Path) -> BTreeMap<(u64, String), String> {
     let cell = |triple: Triple| {
         let (_, row) = table::row_of(triple.subject().text()).unwrap();
         let (_, column) = table::column_of(triple.property().text()).unwrap();
-        ((row as u64, column.replace('-', "_")), canonical(triple.object().text()))
+        ((row as u64, column.replace('-', "_")), triple.object().text().to_owned())
     };
     rdfq::io::load(path).unwrap().triples().map(cell).collect()
 }
@@ -48,13 +52,45 @@ fn canonical(text: &str) -> String {
 }
 
 fn f1(name: &str, with_rules: bool, options: &[&str]) -> f64 {
+    f1_outside(&BTreeSet::new(), name, with_rules, options)
+}
+
+/// With the right values of 20 rows, drawn from those with an error. They are not scored.
+fn f1_with_corrected_rows(name: &str) -> f64 {
+    let [dirty, clean] =
+        ["dirty", "clean"].map(|it| cells(&corpus(&format!("tables/repair/{name}/{it}.csv"))));
+    let wrong = dirty.keys().chain(clean.keys()).filter(|&it| dirty.get(it) != clean.get(it));
+    let wrong: BTreeSet<_> = wrong.map(|(row, _)| *row).collect();
+    let rows = BTreeSet::from_iter(fastrand::Rng::with_seed(0).choose_multiple(wrong, 20));
+    let written = texts(&corpus(&format!("tables/repair/{name}/dirty.csv")));
+    let columns: BTreeSet<_> = dirty.keys().map(|(_, column)| column.as_str()).collect();
+    let mut text = format!("row,{}", Vec::from_iter(columns.clone()).join(","));
+    for &row in &rows {
+        text += &format!("\n{row}");
+        for &column in &columns {
+            // A person leaves a right number in the spelling that it has.
+            let place = (row, column.to_owned());
+            let cells = if dirty.get(&place) == clean.get(&place) { &written } else { &clean };
+            let cell = cells.get(&place).map_or("", String::as_str);
+            text += &format!(",\"{}\"", cell.replace('"', "\"\""));
+        }
+    }
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("corrected.csv");
+    std::fs::write(&file, text).unwrap();
+    f1_outside(&rows, name, true, &["--corrected", file.to_str().unwrap()])
+}
+
+fn f1_outside(rows: &BTreeSet<u64>, name: &str, with_rules: bool, options: &[&str]) -> f64 {
     let file = |file| corpus(&format!("tables/repair/{name}/{file}"));
     let rules = file("constraints.txt");
     let rules = ["--rules", rules.to_str().unwrap()];
-    let repairs =
+    let mut repairs =
         repairs(&file("dirty.csv"), &[options, &rules[..2 * usize::from(with_rules)]].concat());
+    repairs.retain(|it| !rows.contains(&it["entity"].as_u64().unwrap()));
     let (dirty, clean) = (cells(&file("dirty.csv")), cells(&file("clean.csv")));
-    let places: BTreeSet<_> = dirty.keys().chain(clean.keys()).collect();
+    let places: BTreeSet<_> =
+        dirty.keys().chain(clean.keys()).filter(|it| !rows.contains(&it.0)).collect();
     let wrong = places.into_iter().filter(|&place| dirty.get(place) != clean.get(place)).count();
     let is_right = |repair: &&Json| {
         let place =
@@ -66,7 +102,8 @@ fn f1(name: &str, with_rules: bool, options: &[&str]) -> f64 {
     let (precision, recall) = (right / repairs.len() as f64, right / wrong as f64);
     let f1 = 2.0 * right / (repairs.len() + wrong) as f64;
     println!(
-        "{name}, rules given: {with_rules}: precision {precision:.3}, recall {recall:.3}, F1 {f1:.3}"
+        "{name}, rules given: {with_rules}, corrected rows: {}: precision {precision:.3}, recall {recall:.3}, F1 {f1:.3}",
+        rows.len()
     );
     f1
 }
@@ -89,6 +126,8 @@ fn flights_are_repaired_by_their_reliable_sources() {
 fn beers_and_tax_are_repaired_in_part() {
     assert!(f1("beers", true, &[]) >= 0.07);
     assert!(f1("tax", true, &[]) >= 0.55);
+    assert!(f1_with_corrected_rows("beers") >= 0.9);
+    assert!(f1_with_corrected_rows("tax") >= 0.65);
 }
 
 #[test]
@@ -184,5 +223,5 @@ fn false_triples_are_less_plausible_than_true_ones() {
     }
     println!("codex-s: area under the ROC curve, within properties: {:.3}", in_order / pairs);
     // A guard against getting worse. The aim is 0.76.
-    assert!(in_order / pairs >= 0.67);
+    assert!(in_order / pairs >= 0.70);
 }

@@ -6,7 +6,7 @@ use crate::data::{Cell, Data, Property};
 use crate::sources::Sources;
 use crate::spelling::{self, Slip, Speller};
 use crate::variable::{Outcome, State, Values, Variable};
-use rdfq_core::internal::{Stop, TermId, Value, xsd};
+use rdfq_core::internal::{Stop, TermId, Value, local_name, table, xsd};
 use rdfq_core::{Control, Term, TermKind};
 use rustc_hash::FxHashMap;
 use smallvec::smallvec;
@@ -131,7 +131,9 @@ impl Candidates<'_> {
             let near = if is_suspect || is_rare { speller.near(written) } else { continue };
             let may_be_meant =
                 |&(meant, _): &(TermId, Slip)| column.count(meant) >= 10 * (count - 1);
-            if !is_suspect && !near.iter().any(may_be_meant) {
+            if !is_suspect && !near.iter().any(may_be_meant)
+                || near.is_empty() && column.novelty > 0.5
+            {
                 continue;
             }
             let chance = speller.chance_as_new(written, &near);
@@ -173,7 +175,9 @@ impl Candidates<'_> {
         offending.sort_unstable();
         offending.dedup();
         let mut states = match present {
-            [] | [_] => self.replacements(cell.property, present.first().copied(), prediction),
+            [] | [_] => {
+                self.replacements(cell.property, present.first().copied(), prediction, breaches)
+            }
             _ => self.removals(cell, prediction, &offending, breaches),
         };
         let wrong_alone = match (present, &offending[..]) {
@@ -195,14 +199,20 @@ impl Candidates<'_> {
         property: Property,
         present: Option<TermId>,
         prediction: &Prediction,
+        breaches: &[&Breach],
     ) -> Vec<State> {
+        let column = self.data.column(property);
+        let is_stated =
+            breaches.iter().any(|it| self.suspicions.constraints[it.constraint].is_stated);
         let mut states =
             vec![State::new(Outcome::Keep, present.map_or(1.0, |it| prediction.chance(it)))];
         for other in prediction.values.iter().filter(|other| Some(other.value) != present) {
-            let slip = present.and_then(|written| spelling::slip(self.data, other.value, written));
+            // Unless a person says that they must agree, of two spellings only the commoner is right.
+            let written =
+                present.filter(|&it| is_stated || column.count(other.value) > column.count(it));
+            let slip = written.and_then(|written| spelling::slip(self.data, other.value, written));
             let reverse_slip = present.filter(|_| slip.is_some()).and_then(|written| {
-                let [theirs, own] = [other.value, written]
-                    .map(|it| f64::from(self.data.column(property).count(it)));
+                let [theirs, own] = [other.value, written].map(|it| f64::from(column.count(it)));
                 Some((spelling::slip(self.data, written, other.value)?, theirs / own))
             });
             states.push(State {
@@ -267,19 +277,30 @@ impl Candidates<'_> {
         states
     }
 
-    /// The literal under its property's usual datatype, if it has another and its text fits.
+    /// The value that was surely meant: the node that a text names, or the same text without
+    /// stray spaces under the property's usual datatype.
     fn retyped(&self, property: Property, value: TermId) -> Option<Term> {
-        let (term, usual) =
-            (self.data.store().term(value), self.data.column(property).datatype.as_deref()?);
-        let fits = term.kind() == TermKind::Literal
-            && term.language().is_none()
-            && term.datatype() != Some(usual)
-            && usual.starts_with(xsd::NAMESPACE)
-            && Value::parse(term.text(), usual) != Value::IllTyped;
+        let (store, column) = (self.data.store(), self.data.column(property));
+        let term = store.term(value);
         // A table's cell has no datatype of its own to mend.
-        let is_cell =
-            rdfq_core::internal::table::column_of(self.data.text(self.data.index(property).id()))
-                .is_some();
-        (fits && !is_cell).then(|| Term::typed(term.text(), usual))
+        let is_cell = table::column_of(self.data.text(self.data.index(property).id())).is_some();
+        if term.kind() != TermKind::Literal || is_cell {
+            return None;
+        }
+        let text = term.text().trim();
+        if let Some(link) = store.term(column.counts.get(column.counts.len() / 2)?.0).as_iri() {
+            let namespace = link.strip_suffix(local_name(link))?;
+            let iris = [text.to_owned(), format!("{namespace}{}", text.replace(' ', "_"))];
+            return iris.iter().find(|iri| store.iri_id(iri).is_some()).map(|iri| Term::iri(iri));
+        }
+        let usual = column.datatype.as_deref()?;
+        let is_ill_typed = store.value(value) == Value::IllTyped;
+        let fits = term.language().is_none()
+            && (term.datatype() != Some(usual) || is_ill_typed)
+            && usual.starts_with(xsd::NAMESPACE)
+            // Anything fits a string, but a number or a date would lose its meaning.
+            && (usual != xsd::STRING || is_ill_typed)
+            && Value::parse(text, usual) != Value::IllTyped;
+        fits.then(|| Term::typed(text, usual))
     }
 }

@@ -1,12 +1,12 @@
 //! From marginal probabilities to repairs and findings.
 
 use crate::Repair;
-use crate::constraints::{Breach, Detail, Fault, Role, Suspicions};
+use crate::constraints::{Breach, Detail, Fault, Role, RuleSet, Suspicions};
 use crate::data::{Cell, Data};
 use crate::inference::Belief;
-use crate::reasons::Reasons;
+use crate::reasons::{Reasons, Setting};
 use crate::sources::Sources;
-use crate::variable::{Outcome, Variables};
+use crate::variable::{Outcome, Variable, Variables};
 use rayon::prelude::*;
 use rdfq_core::internal::{Names, TermId};
 use rdfq_core::{Finding, Fix, Term};
@@ -21,6 +21,7 @@ const PROBABLE: f64 = 0.6;
 pub struct Decider<'a> {
     pub data: &'a Data,
     pub names: &'a Names,
+    pub rules: Option<&'a RuleSet<'a>>,
     pub sources: &'a Sources,
     pub suspicions: &'a Suspicions,
     pub variables: &'a Variables,
@@ -69,7 +70,7 @@ impl Decider<'_> {
             };
             let alternatives: Vec<_> =
                 changes[1..].iter().filter_map(runner_up).take(ALTERNATIVES).collect();
-            let reasons = reasons.of_variable(variable, Some(best));
+            let reasons = reasons.of_variable(variable, Some(best), Setting::Alone);
             let repair = |at: usize| Repair {
                 entity: self.data.term(variable.cell.entity),
                 property: self.data.property_term(variable.cell.property),
@@ -121,7 +122,6 @@ impl Decider<'_> {
         };
         let mut findings: Vec<_> = numbers.map_init(|| Reasons::new(self), finding).collect();
         findings.extend(unplaced.values().map(|breaches| self.unplaced_finding(breaches)));
-        findings.sort_by(|a, b| b.score().total_cmp(&a.score()));
         findings
     }
 
@@ -129,9 +129,11 @@ impl Decider<'_> {
         let variable = &self.variables.0[number];
         let (cell, best) = (variable.cell, self.changes(number).first().copied());
         let property = self.data.property_term(cell.property);
-        let breaches = variable.breaches.iter().map(|&at| &self.suspicions.breaches[at]);
-        let main =
-            self.main(breaches.filter(|it| it.role == Role::Exception || it.fault == Fault::Rule));
+        let main = self
+            .grounds(variable)
+            .first()
+            .copied()
+            .filter(|it| it.role == Role::Exception || it.fault == Fault::Rule);
         let (kind, group) = match main.map(|breach| &self.suspicions.constraints[breach.constraint])
         {
             Some(constraint) => (constraint.kind, constraint.text.clone()),
@@ -146,35 +148,48 @@ impl Decider<'_> {
         let blamed = best
             .and_then(|(at, _)| self.edit(cell, &variable.states[at].outcome).0.first().copied());
         let named = match main.map(|breach| &breach.fault) {
-            Some(Fault::Values(values)) => values.first(),
-            _ => self.data.values(cell).first(),
+            Some(Fault::Values(values)) if repair.is_none() => values.first().copied(),
+            _ => blamed.or(self.data.values(cell).first().copied()),
         };
-        let value = blamed.or(named.copied()).map(|value| self.data.term(value));
+        let value = named.map(|value| self.data.term(value));
         let fix = repair.map(|repair| repair.new.clone().map_or(Fix::RemoveValue, Fix::SetValue));
-        let score = self.chance_of_error(number);
+        let score = self.score(number, main).max(repair.map_or(0.0, |it| it.confidence));
         let finding = Finding::new(kind, group, score).at(
             Some(self.data.term(cell.entity)),
             Some(property),
             value,
         );
         // The case for a change is worth stating only if the change is a serious explanation.
-        let reasons = match repair {
-            Some(repair) => repair.reasons.clone(),
-            None => reasons.of_variable(
-                variable,
-                best.filter(|&(_, chance)| chance > 0.3 * score).map(|it| it.0),
-            ),
-        };
+        let proposed = best.filter(|&(_, chance)| chance > 0.4 * score).map(|it| it.0);
+        let setting = if main.is_some() { Setting::InGroup } else { Setting::Alone };
+        let reasons = reasons.of_variable(variable, proposed, setting);
         reasons.into_iter().fold(finding, Finding::with_reason).with_fix(fix).named(self.names)
     }
 
-    /// The first breach of the most trusted constraint.
-    fn main<'b>(
-        &self,
-        breaches: impl DoubleEndedIterator<Item = &'b Breach>,
-    ) -> Option<&'b Breach> {
-        let rank = |breach: &Breach| self.suspicions.constraints[breach.constraint].trust;
-        breaches.rev().max_by(|a, b| rank(a).total_cmp(&rank(b)))
+    /// Where an entity's own values contradict each other, the finding is of an error in any of them.
+    fn score(&self, number: usize, main: Option<&Breach>) -> f64 {
+        let own = self.chance_of_error(number);
+        let Some(main) = main.filter(|it| !matches!(it.detail, Detail::Partner(_))) else {
+            return own;
+        };
+        let numbers = main.cells.iter().filter_map(|&cell| self.variables.number(cell));
+        let trust = self.suspicions.constraints[main.constraint].trust;
+        numbers.map(|it| self.chance_of_error(it)).sum::<f64>().min(trust / (1.0 + trust)).max(own)
+    }
+
+    /// A cell's breaches, the most telling first.
+    pub fn grounds(&self, variable: &Variable) -> Vec<&Breach> {
+        self.ranked(variable.breaches.iter().map(|&at| &self.suspicions.breaches[at]).collect())
+    }
+
+    fn ranked<'b>(&self, mut breaches: Vec<&'b Breach>) -> Vec<&'b Breach> {
+        let rank = |breach: &Breach| {
+            let constraint = &self.suspicions.constraints[breach.constraint];
+            let backing = if constraint.is_stated { 1.0 } else { breach.backing };
+            (breach.role == Role::Exception, constraint.is_stated, constraint.trust * backing)
+        };
+        breaches.sort_by(|a, b| rank(b).partial_cmp(&rank(a)).expect("trust is a number"));
+        breaches
     }
 
     fn property_of(&self, breach: &Breach) -> Option<Term> {
@@ -186,20 +201,18 @@ impl Decider<'_> {
 
     /// For breaches with no cell that may change: trust in the constraint is all there is to go by.
     fn unplaced_finding(&self, breaches: &[&Breach]) -> Finding {
-        let main = self.main(breaches.iter().copied()).expect("a group has a breach");
+        let breaches = self.ranked(breaches.to_vec());
+        let main = breaches[0];
         let constraint = &self.suspicions.constraints[main.constraint];
+        let odds =
+            constraint.trust * if constraint.is_stated { 1.0 } else { main.backing.min(1.0) };
         let value = main.cells.first().and_then(|&cell| self.data.values(cell).first());
-        let finding = Finding::new(
-            constraint.kind,
-            &constraint.text,
-            constraint.trust / (1.0 + constraint.trust),
-        )
-        .at(
+        let finding = Finding::new(constraint.kind, &constraint.text, odds / (1.0 + odds)).at(
             Some(self.data.term(main.entity)),
             self.property_of(main),
             value.map(|&it| self.data.term(it)),
         );
-        let reasons = Reasons::new(self).of_breaches(breaches.iter().copied());
+        let reasons = Reasons::new(self).of_breaches(&breaches, Setting::InGroup);
         reasons.into_iter().fold(finding, Finding::with_reason).named(self.names)
     }
 }

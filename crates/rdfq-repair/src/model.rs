@@ -2,6 +2,7 @@
 
 use crate::context::{Predictor, Subject, Task, Weights};
 use crate::data::{Cell, Data, Link, Step};
+use crate::lookalikes::Lookalikes;
 use crate::sources::Sources;
 use rayon::prelude::*;
 use rdfq_core::internal::Stop;
@@ -34,6 +35,7 @@ const SAMPLES: usize = 4000;
 #[derive(Clone)]
 pub struct Model {
     data: Arc<Data>,
+    lookalikes: Arc<Lookalikes>,
     /// By property. It is `None` where the time limit came first.
     weights: Arc<[Option<Weights>]>,
     incomplete: Option<Incomplete>,
@@ -50,6 +52,7 @@ impl Model {
         let weights: Vec<Result<_, Stop>> = properties.par_iter().map(fit).collect();
         let stop = weights.iter().find_map(|weights| weights.as_ref().err().cloned());
         Ok(Self {
+            lookalikes: Arc::new(Lookalikes::new(&data)),
             data: Arc::new(data),
             weights: weights.into_iter().map(Result::ok).collect(),
             incomplete: stop.map(Stop::into_incomplete).transpose()?,
@@ -82,7 +85,10 @@ impl Model {
                 let prediction = predictor.predict(weights, &subject, value.as_slice());
                 let unseen = prediction.other / (self.data.column(property).total as f64 + 1.0);
                 let chance = value.map_or(unseen, |value| prediction.chance(value));
-                (at, chance * self.data.column(property).room_after(subject.shown.len()))
+                let chance = chance * self.data.column(property).room_after(subject.shown.len());
+                let vote = value
+                    .map_or(0.0, |it| self.lookalikes.vote(&self.data, &subject, property, it));
+                (at, chance.midpoint(vote))
             };
             Some(positions.iter().map(score).collect::<Vec<_>>())
         };

@@ -4,10 +4,10 @@
 //! recorded as what the cell holds: unharmed, misspelt, or swapped for another value. How often each
 //! property is misspelt, and what its slips insert, is learned by expectation-maximisation.
 
-use crate::constraints::{Dependency, Fault, Role, SUSPECT_RATE, Suspicions};
+use crate::constraints::{Dependency, Fault, Role, SUSPECT_RATE, Suspicions, USUAL_BACKING};
 use crate::data::{Data, Property};
 use crate::sources::Sources;
-use crate::spelling::{Slip, VARIANTS};
+use crate::spelling::{COMMON, Slip, VARIANTS};
 use crate::variable::{Outcome, State, Variable};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -20,6 +20,8 @@ const POOLING: f64 = 2000.0;
 const REPEAT_SLACK: f64 = 5.0;
 /// The most that being out of place in its context can raise the odds against a value.
 const MOST_SURPRISE: f64 = 30.0;
+/// Of a value that breaks nothing and is no misspelling.
+const ODDS_OF_THE_MERELY_RARE: f64 = 0.02;
 
 pub struct Noise<'a> {
     data: &'a Data,
@@ -143,13 +145,46 @@ impl<'a> Noise<'a> {
         rate / (1.0 - rate).max(0.1) * (1.0 + extremeness.min(3.0))
     }
 
+    /// The most odds of a swap, before constraints are heard. Unless a person or a rival source
+    /// speaks against the cell, its context and the discovered constraints that it breaks are one
+    /// observation many times over. So the odds in the end are those of the best grounds alone.
+    fn most_swap_odds(&self, variable: &Variable) -> f64 {
+        let (cell, mut odds) = (variable.cell, ODDS_OF_THE_MERELY_RARE);
+        let first = self.data.values(cell).first();
+        if first.is_some_and(|&value| self.sources.record(self.data, cell, value).is_some()) {
+            return f64::INFINITY;
+        }
+        for breach in variable.breaches.iter().map(|&at| &self.suspicions.breaches[at]) {
+            let constraint = &self.suspicions.constraints[breach.constraint];
+            if constraint.is_stated {
+                return f64::INFINITY;
+            }
+            odds = odds.max(constraint.trust * breach.backing);
+        }
+        odds * (-variable.pressure(self.suspicions, |_| true)).exp()
+    }
+
+    /// Whether enough other entities agree on a value for it to replace a plausible one.
+    fn is_witnessed(&self, variable: &Variable, outcome: &Outcome) -> bool {
+        variable.breaches.iter().map(|&at| &self.suspicions.breaches[at]).any(|breach| {
+            let is_proposed = |&(_, value): &(usize, _)| *outcome == Outcome::Set(value);
+            breach.backing > USUAL_BACKING
+                && breach.cells[0] == variable.cell
+                && breach.proposals.first().is_some_and(is_proposed)
+        })
+    }
+
     fn weigh(&self, variable: &mut Variable) {
         let rate = self.swap_rate(variable);
         let potentials: Vec<_> = match self.data.values(variable.cell) {
             [_] if !matches!(variable.states[1].outcome, Outcome::Drop(_)) => {
                 self.of_lone_value(variable, rate)
             }
-            _ => {
+            present => {
+                let rate = match present.is_empty() && !variable.is_wanted {
+                    true => rate.min(self.most_swap_odds(variable)),
+                    false => rate,
+                };
                 let potential = |state: &State| match state.outcome {
                     Outcome::Keep if variable.is_wanted => 0.0,
                     Outcome::Keep => 1.0,
@@ -165,7 +200,13 @@ impl<'a> Noise<'a> {
     fn of_lone_value(&self, variable: &Variable, rate: f64) -> Vec<f64> {
         let slipped = |state: &State| self.slipped(variable, state);
         let as_variant = |state: &State| {
-            Some(state.expected * state.slip.as_ref()?.chance(Slip::chance_of_text))
+            let Outcome::Set(meant) = state.outcome else { return None };
+            // Slips grow with the use of a value, and honest variations on it do not.
+            let uses = self.data.column(variable.cell.property).count(meant).max(COMMON);
+            Some(
+                state.expected * state.slip.as_ref()?.chance_as_variant() * f64::from(COMMON)
+                    / f64::from(uses),
+            )
         };
         let as_variant = variable.novelty
             * VARIANTS
@@ -178,15 +219,29 @@ impl<'a> Noise<'a> {
             self.data.column(variable.cell.property).count(self.data.values(variable.cell)[0]) == 1;
         let kept = if is_new { as_new } else { (seen - REPEAT_SLACK * explained).max(as_new) };
         let surprise = (variable.frequency / seen).min(MOST_SURPRISE);
-        let potential = |state: &State| match state.outcome {
-            Outcome::Keep => kept,
-            Outcome::Retype(..) => RETYPING * rate * kept,
-            // Half of all swaps bring in any value, and half one that the context also suggests.
+        // Half of all swaps bring in any value, and half one that the context also suggests.
+        let swapped = |state: &State| match state.outcome {
+            Outcome::Keep | Outcome::Retype(..) => 0.0,
+            Outcome::Unknown => rate * state.expected * (surprise + 1.0) / 2.0,
             _ => {
                 let odds = state.expected / (1.0 - state.expected).max(seen).max(1e-4);
-                let odds = if state.outcome == Outcome::Unknown { state.expected } else { odds };
-                slipped(state) + rate * kept * (state.expected * surprise + odds) / 2.0
+                rate * (state.expected * surprise + odds) / 2.0
             }
+        };
+        let (most, all) =
+            (self.most_swap_odds(variable), variable.states.iter().map(swapped).sum::<f64>());
+        let scale = (most / all).min(1.0);
+        // A mere preference of the context never names the right value: half of it stays unknown.
+        let named = |state: &State| {
+            let is_guess = most.is_finite() && !self.is_witnessed(variable, &state.outcome);
+            swapped(state) * if is_guess { 0.5 } else { 1.0 }
+        };
+        let unnamed = all - variable.states.iter().map(named).sum::<f64>();
+        let potential = |state: &State| match state.outcome {
+            Outcome::Keep => kept,
+            Outcome::Retype(..) => RETYPING * kept * rate.min(most).max(scale * all),
+            Outcome::Unknown => kept * scale * (named(state) + unnamed),
+            _ => slipped(state) + kept * scale * named(state),
         };
         variable.states.iter().map(potential).collect()
     }

@@ -1,14 +1,21 @@
 //! Why a cell is doubted, in statements that a person can check. Every count is exact.
 
-use crate::constraints::{Breach, Detail, Fault, Role};
+use crate::constraints::{Breach, Detail, Fault};
 use crate::context::Basis;
 use crate::data::{Cell, Link, Property};
 use crate::decision::Decider;
 use crate::variable::{Outcome, State, Variable};
-use rdfq_core::internal::{TermId, count, list, thousands};
+use rdfq_core::internal::{TermId, count, thousands};
 use rustc_hash::FxHashMap;
 
-const MOST_VALUES_SHOWN: usize = 4;
+const MOST_OTHER_CONSTRAINTS: usize = 2;
+
+/// A finding is shown under the sentence of its main constraint, and a repair has to name it.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Setting {
+    InGroup,
+    Alone,
+}
 
 pub struct Reasons<'a> {
     decider: &'a Decider<'a>,
@@ -21,13 +28,18 @@ impl<'a> Reasons<'a> {
         Self { decider, counted: FxHashMap::default() }
     }
 
-    /// The case for the state at `proposed`, then what the cell breaks.
-    pub fn of_variable(&mut self, variable: &Variable, proposed: Option<usize>) -> Vec<String> {
+    /// What is wrong with the cell, the case for the state at `proposed`, then what else is known.
+    pub fn of_variable(
+        &mut self,
+        variable: &Variable,
+        proposed: Option<usize>,
+        setting: Setting,
+    ) -> Vec<String> {
         let (data, cell) = (self.decider.data, variable.cell);
-        let mut reasons =
-            proposed.map_or(Vec::new(), |at| self.of_state(cell, &variable.states[at]));
-        let breaches = variable.breaches.iter().map(|&at| &self.decider.suspicions.breaches[at]);
-        reasons.extend(self.of_breaches(breaches));
+        let mut reasons = self.of_breaches(&self.decider.grounds(variable), setting);
+        let case = proposed.map_or(Vec::new(), |at| self.of_state(cell, &variable.states[at]));
+        let first = reasons.len().min(1);
+        reasons.splice(first..first, case);
         let record =
             data.values(cell).first().and_then(|&it| self.decider.sources.record(data, cell, it));
         if let Some((source, record)) = record.filter(|(_, record)| record.wrong > 0) {
@@ -51,11 +63,17 @@ impl<'a> Reasons<'a> {
         let (data, column) = (self.decider.data, self.decider.data.column(cell.property));
         let present = data.values(cell);
         let value = match (&state.outcome, state.outcome.values(present).as_deref()) {
-            (Outcome::Retype(_, retyped), _) => {
+            (Outcome::Retype(_, link), _) if link.datatype().is_none() => {
+                return vec![format!("the graph has {}", self.decider.names.turtle(link))];
+            }
+            (Outcome::Retype(wrong, retyped), _) => {
                 let datatype = self
                     .decider
                     .names
                     .turtle(&rdfq_core::Term::iri(retyped.datatype().unwrap_or_default()));
+                if retyped.text() != data.text(*wrong) {
+                    return vec!["it is valid without the spaces round it".to_owned()];
+                }
                 return vec![format!(
                     "at least 90% of the values of {} are {datatype}",
                     self.name(cell.property)
@@ -66,14 +84,17 @@ impl<'a> Reasons<'a> {
         };
         let (label, having) = (self.label(value), column.count(value));
         let mut reasons =
-            Vec::from_iter(state.basis.map(|basis| self.of_basis(cell, basis, value)));
+            Vec::from_iter(state.basis.and_then(|basis| self.of_basis(cell, basis, value)));
         if state.slip.is_some() {
             let own = count(column.count(present[0]), "time", "times");
             let theirs = count(having, "time", "times");
-            reasons.push(format!(
-                "{} ({own}) is a near spelling of {label} ({theirs})",
-                self.label(present[0])
-            ));
+            reasons.insert(
+                0,
+                format!(
+                    "{} ({own}) is a near spelling of {label} ({theirs})",
+                    self.label(present[0])
+                ),
+            );
         } else if reasons.is_empty() && present.is_empty() {
             reasons.push(format!(
                 "{} of the {} values are {label}",
@@ -84,11 +105,11 @@ impl<'a> Reasons<'a> {
         reasons
     }
 
-    fn of_basis(&mut self, cell: Cell, basis: Basis, value: TermId) -> String {
+    fn of_basis(&mut self, cell: Cell, basis: Basis, value: TermId) -> Option<String> {
         let (Basis::Shared(link) | Basis::Neighbour(link)) = basis;
         let (step, end, label) =
             (self.name(link.step.property()), self.label(link.end), self.label(value));
-        match (basis, link.step.is_forward()) {
+        Some(match (basis, link.step.is_forward()) {
             (Basis::Neighbour(_), true) => format!("its {step}, {end}, has {label}"),
             (Basis::Neighbour(_), false) => format!("{end}, whose {step} it is, has {label}"),
             (Basis::Shared(_), is_forward) => {
@@ -98,6 +119,7 @@ impl<'a> Reasons<'a> {
                     format!("among the {step} of {end}")
                 };
                 match self.others(cell, link, value) {
+                    [_, 1] if !self.decider.data.values(cell).is_empty() => return None,
                     [_, 1] => format!("the one other {who} has {label}"),
                     [having, all] => {
                         let verb = if having == 1 { "has" } else { "have" };
@@ -109,7 +131,7 @@ impl<'a> Reasons<'a> {
                     }
                 }
             }
-        }
+        })
     }
 
     /// Of the other entities with `link` and a value for the property: those with `value`, and all.
@@ -132,74 +154,47 @@ impl<'a> Reasons<'a> {
         [all[0] - own[0], all[1] - own[1]]
     }
 
-    pub fn of_breaches<'b>(&self, breaches: impl Iterator<Item = &'b Breach>) -> Vec<String> {
+    /// What is wrong by the first breach, how well its constraint holds, and what else is broken.
+    pub fn of_breaches(&self, breaches: &[&Breach], setting: Setting) -> Vec<String> {
         let constraint = |breach: &Breach| &self.decider.suspicions.constraints[breach.constraint];
-        let mut breaches: Vec<_> = breaches.collect();
-        breaches.sort_by(|a, b| constraint(b).trust.total_cmp(&constraint(a).trust));
-        let (mut reasons, mut said) = (Vec::new(), Vec::new());
-        for breach in breaches {
-            let constraint = constraint(breach);
-            let record = constraint.record.map_or(String::new(), |[tested, exceptions]| {
-                format!(
-                    " ({} in {})",
-                    count(exceptions, "exception", "exceptions"),
-                    thousands(tested)
-                )
-            });
-            let named = format!("the {} “{}”{record}", constraint.kind, constraint.text);
-            let reason = match &breach.detail {
-                _ if breach.role == Role::Bystander && breach.fault == Fault::TooFew => {
-                    format!("{named} determines it")
-                }
-                Detail::Message(message) if !matches!(constraint.kind, "rule" | "shape") => {
-                    message.clone()
-                }
-                Detail::Elsewhere(_, message) if message.is_empty() => format!("it breaks {named}"),
-                Detail::Message(message) | Detail::Elsewhere(_, message)
-                    if said.contains(&message) =>
-                {
-                    format!("it also breaks {named}")
-                }
-                Detail::Message(message) | Detail::Elsewhere(_, message) => {
-                    said.push(message);
-                    format!("{message}, against {named}")
-                }
-                Detail::Cells => {
-                    format!("it has {}, against {named}", self.cells(breach, breach.entity))
-                }
-                &Detail::Partner(other) => {
-                    format!(
-                        "{} has {}, against {named}",
-                        self.label(other),
-                        self.cells(breach, other)
-                    )
-                }
-            };
-            if !reasons.contains(&reason) {
-                reasons.push(reason);
+        let named = |breach: &Breach| match constraint(breach).kind {
+            kind @ ("rule" | "shape") => Some(format!("the {kind} “{}”", constraint(breach).text)),
+            _ => None,
+        };
+        let Some((&main, others)) = breaches.split_first() else { return Vec::new() };
+        let mut reasons = Vec::from_iter(self.fault(main));
+        let name = match setting == Setting::InGroup && !reasons.is_empty() {
+            true => Some(format!("the {}", constraint(main).kind)),
+            false => named(main),
+        };
+        reasons.extend(name.and_then(|name| match constraint(main).record {
+            Some([tested, exceptions]) => {
+                let holding = thousands(tested.saturating_sub(exceptions));
+                Some(format!("{name} holds for {holding} of {}", thousands(tested)))
             }
+            None => named(main).filter(|it| *it == name).map(|it| format!("it breaks {it}")),
+        }));
+        let others = others.iter().filter(|it| it.constraint != main.constraint);
+        for &breach in others.take(MOST_OTHER_CONSTRAINTS) {
+            let broken = named(breach).map(|name| format!("it also breaks {name}"));
+            let reason = broken.or_else(|| self.fault(breach));
+            reasons.extend(reason.filter(|it| !reasons.contains(it)));
         }
         reasons
     }
 
-    /// What `entity` has for the properties of a breach.
-    fn cells(&self, breach: &Breach, entity: TermId) -> String {
-        let cell = |&Cell { property, .. }: &Cell| {
-            let values = self.decider.data.values(Cell { property, entity });
-            let mut shown: Vec<_> =
-                values.iter().take(MOST_VALUES_SHOWN).map(|&it| self.label(it)).collect();
-            shown.extend(
-                (values.len() > shown.len())
-                    .then(|| format!("{} more", thousands(values.len() - shown.len()))),
-            );
-            let name = self.name(property);
-            if values.is_empty() {
-                format!("no {name}")
-            } else {
-                format!("{name} {}", shown.join(", "))
+    fn fault(&self, breach: &Breach) -> Option<String> {
+        match &breach.detail {
+            Detail::Message(message) | Detail::Elsewhere(_, message) => Some(message.clone()),
+            &Detail::Partner(other) if breach.fault == Fault::TooFew => {
+                let property = breach.cells[0].property;
+                let &value = self.decider.data.values(Cell { property, entity: other }).first()?;
+                let (name, other, value) =
+                    (self.name(property), self.label(other), self.label(value));
+                Some(format!("it has no {name}, and should agree with {other}, which has {value}"))
             }
-        };
-        list(breach.cells.iter().map(cell), "and")
+            _ => self.decider.rules?.describe(breach, self.decider.names),
+        }
     }
 
     fn name(&self, property: Property) -> String {

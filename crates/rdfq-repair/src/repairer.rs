@@ -10,7 +10,7 @@ use rdfq_shacl::{Discovered, Shapes};
 /// Finds wrong values and proposes right ones. It never changes its input.
 ///
 /// A rule or shape that a person wrote is trusted far more than one that comes straight from
-/// discovery. With neither, only misspellings and extreme values are found. The
+/// discovery. With neither, only misspellings and outliers are found. The
 /// [crate's documentation](crate) has an example.
 #[derive(Clone, Debug)]
 pub struct Repairer {
@@ -22,6 +22,7 @@ pub struct Repairer {
     pub(crate) source: Option<Term>,
     pub(crate) suspects: Vec<(Term, Term)>,
     pub(crate) labels: Vec<Triple>,
+    pub(crate) blanks: Vec<(Term, Term)>,
     pub(crate) seed: u64,
     pub(crate) control: Control,
 }
@@ -37,6 +38,7 @@ impl Default for Repairer {
             source: None,
             suspects: Vec::new(),
             labels: Vec::new(),
+            blanks: Vec::new(),
             seed: 0,
             control: Control::new(),
         }
@@ -106,10 +108,19 @@ impl Repairer {
 
     /// What a person has checked: for each entity and property among `facts`, these are all its
     /// right values. They are fixed evidence. Where the graph differs they become repairs, and teach
-    /// the model how this data is misspelt.
+    /// the model how this data is misspelt. A format that is corrected twice or more, such as a unit
+    /// after a number, is corrected throughout its property.
     #[must_use]
     pub fn with_confirmed(mut self, facts: impl IntoIterator<Item = Triple>) -> Self {
         self.labels.extend(facts);
+        self
+    }
+
+    /// As [`with_confirmed`](Self::with_confirmed), for cells that should have no value, each an
+    /// entity and a property.
+    #[must_use]
+    pub fn with_confirmed_empty(mut self, cells: impl IntoIterator<Item = (Term, Term)>) -> Self {
+        self.blanks.extend(cells);
         self
     }
 

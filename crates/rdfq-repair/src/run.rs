@@ -14,7 +14,7 @@ use crate::recheck::Recheck;
 use crate::sources::{Attribution, Sources};
 use crate::spelling::Slip;
 use crate::variable::{Variable, Variables};
-use crate::{Repair, Repairer, Repairs, gaps, repairs};
+use crate::{Repair, Repairer, Repairs, formats, gaps, repairs};
 use rayon::prelude::*;
 use rdfq_core::internal::{Names, Stop, TermId};
 use rdfq_core::{Error, Graph, Term};
@@ -42,6 +42,8 @@ pub fn run(options: &Repairer, input: &Graph) -> Result<Repairs, Error> {
         .map(|it| constraints::ShapeSet::check(data, it, control, &mut suspicions))
         .transpose()?;
     constraints::find_extreme_values(data, &names, &mut suspicions);
+    constraints::find_odd_kinds(data, &names, &mut suspicions);
+    constraints::find_second_classes(data, &names, &mut suspicions);
     scope.add_suspects(&mut suspicions);
     let suspicions = &suspicions;
 
@@ -71,18 +73,41 @@ pub fn run(options: &Repairer, input: &Graph) -> Result<Repairs, Error> {
     stop = stop.or(inference_stop).or(rules.as_ref().and_then(|rules| rules.stop.clone()));
 
     control.report("rechecking", 0, None);
-    let decider =
-        Decider { data, names: &names, sources, suspicions, variables, marginals: &marginals };
+    let decider = Decider {
+        data,
+        names: &names,
+        rules: rules.as_ref(),
+        sources,
+        suspicions,
+        variables,
+        marginals: &marginals,
+    };
     let mut proposed = decider.repairs(options.min_confidence);
+    let mut reformatted = formats::repairs(data, &names, &corrections, confirmed);
+    reformatted.retain(|it| {
+        it.confidence >= options.min_confidence && !options.protected.contains(&it.property)
+    });
+    let cells: BTreeSet<_> = reformatted.iter().map(cell_of).collect();
+    let is_reformatted = |repair: &Repair| !cells.is_empty() && cells.contains(&cell_of(repair));
+    proposed.retain(|it| !is_reformatted(it));
+    proposed.extend(reformatted);
     let recheck = Recheck { data, rules: rules.as_ref(), shapes: shapes.as_ref(), control };
     let remaining = recheck.withdraw_harmful(&mut proposed)?;
-    let findings = decider.findings(&proposed);
+    let (reformatted, mut proposed): (Vec<_>, Vec<_>) =
+        proposed.into_iter().partition(is_reformatted);
+    let mut findings = decider.findings(&proposed);
+    findings.extend(reformatted.iter().map(|it| formats::finding(it, &names)));
+    findings.sort_by(|a, b| b.score().total_cmp(&a.score()));
     let stop = stop.or(if remaining.is_none() { control.check().err() } else { None });
     let incomplete = stop.map(Stop::into_incomplete).transpose()?;
     let incomplete = incomplete.or(shapes.and_then(|shapes| shapes.incomplete));
     let incomplete = incomplete.or_else(|| options.rules.as_ref()?.incomplete().cloned());
-    proposed.extend(corrections);
+    proposed.extend(reformatted.into_iter().chain(corrections));
     Ok(Repairs::new(input, names, proposed, findings, remaining, incomplete))
+}
+
+fn cell_of(repair: &Repair) -> (Term, Term) {
+    (repair.entity.clone(), repair.property.clone())
 }
 
 /// The variables of every property, in order.
@@ -112,6 +137,9 @@ fn variables(candidates: &Candidates, scope: &Scope) -> (Vec<Variable>, Option<S
 /// The changes that make the graph say what the caller has confirmed.
 fn corrections(options: &Repairer, graph: &Graph) -> Vec<Repair> {
     let mut cells = BTreeMap::<_, BTreeSet<Term>>::new();
+    cells.extend(
+        options.blanks.iter().map(|(entity, property)| ((entity, property), BTreeSet::new())),
+    );
     for fact in &options.labels {
         cells.entry((fact.subject(), fact.property())).or_default().insert(fact.object().clone());
     }
@@ -166,12 +194,14 @@ impl Scope {
         let suspects = options.suspects.iter().map(|(entity, term)| cell("suspect", entity, term));
         let confirmed =
             options.labels.iter().map(|it| cell("confirmed fact", it.subject(), it.property()));
+        // A cell whose property or entity went with its last value needs no protection.
+        let blanks = options.blanks.iter().filter_map(|(entity, term)| cell("", entity, term).ok());
         let mut scope = Self {
             filled: properties("property to fill", &options.filled)?,
             protected: properties("protected property", &options.protected)?,
             attribution: source.map_or(unasked, Attribution::Property),
             suspects: suspects.collect::<Result<_, Error>>()?,
-            confirmed: confirmed.collect::<Result<_, Error>>()?,
+            confirmed: confirmed.chain(blanks.map(Ok)).collect::<Result<_, Error>>()?,
         };
         scope.protected.extend(source);
         scope.confirmed.sort_unstable();

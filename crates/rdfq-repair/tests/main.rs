@@ -50,7 +50,13 @@ fn a_misspelling_and_a_gap_are_mended_with_reasons() {
     let finding = result.findings().iter().find(|it| it.entity() == Some(&term("typo"))).unwrap();
     assert_eq!(finding.group(), "Two entities with the same zip have the same city");
     assert_eq!(finding.fix(), Some(&Fix::SetValue(Term::string("Birmingham"))));
-    assert_eq!(finding.reasons()[0], r#"10 of the 10 others with zip 0 have "Birmingham""#);
+    let reasons = [
+        r#"it has city "Birmxngham", but shop0, also with zip 0, has city "Birmingham""#,
+        r#""Birmxngham" (1 time) is a near spelling of "Birmingham" (10 times)"#,
+        r#"10 of the 10 others with zip 0 have "Birmingham""#,
+        "the rule holds for 40 of 41",
+    ];
+    assert_eq!(finding.reasons(), reasons);
     assert_eq!(result.remaining().count(), 0);
 
     let mended = result.patch().apply(&graph).unwrap();
@@ -68,7 +74,7 @@ fn one_of_two_dates_is_wrong_with_no_proposal() {
         let result = repairer.run(&graph).unwrap();
         let [finding] = result.findings() else { panic!("{:?}", result.findings()) };
         assert_eq!((finding.entity(), finding.fix()), (Some(&term("odd")), None));
-        assert!((0.4..0.6).contains(&finding.score()), "{}", finding.score());
+        assert!(finding.score() > 0.9, "{}", finding.score());
         assert_eq!(result.remaining().map(|(_, count)| count).collect::<Vec<_>>(), [1]);
     }
 }
@@ -112,6 +118,47 @@ fn the_caller_can_protect_confirm_correct_and_doubt() {
     let result =
         Repairer::new().with_suspects([(term("moved"), term("city"))]).run(&graph).unwrap();
     assert_eq!(changes(&result), ["moved city Huntsville Birmingham"]);
+}
+
+#[test]
+fn a_format_corrected_twice_is_corrected_throughout() {
+    let graph =
+        turtle(r#":a :size "12 oz" . :b :size "16.0 ounce" . :c :size "8 OZ." . :d :size "n/a" ."#);
+    let size = |name, text| Triple::new(term(name), term("size"), Term::string(text));
+    let repairer = Repairer::new().with_confirmed([size("a", "12"), size("b", "16")]);
+    let result = repairer.with_confirmed_empty([(term("d"), term("size"))]).run(&graph).unwrap();
+    assert_eq!(
+        changes(&result),
+        ["a size 12 oz 12", "b size 16.0 ounce 16", "c size 8 OZ. 8", "d size n/a -"]
+    );
+}
+
+#[test]
+fn text_among_links_and_a_typo_among_unique_names_are_mended() {
+    let item = |n: usize| {
+        let name = if n < 200 { "Untitled portrait".to_owned() } else { format!("Study {n}") };
+        format!(":i{n} :name \"{name}\" ; :by :artist{} . ", n % 50)
+    };
+    let odd = r#":odd :name "Untitled protrait" ; :by "artist7" ."#;
+    let graph = turtle(&((0..600).map(item).collect::<String>() + odd));
+    let result = Repairer::new().run(&graph).unwrap();
+    assert_eq!(
+        changes(&result),
+        ["odd by artist7 artist7", "odd name Untitled protrait Untitled portrait"]
+    );
+    assert!(result.repairs().iter().any(|it| it.new_value() == Some(&term("artist7"))));
+}
+
+#[test]
+fn a_discovered_rule_replaces_a_plausible_value_only_on_many_witnesses() {
+    let shop = |n: usize| format!(":s{n} :zip {} ; :city :c{} . ", n / 20, n / 40);
+    let more = ":many :zip 0 ; :city :c9 . :x :zip 900 ; :city :c1 . :y :zip 900 ; :city :c2 .";
+    let graph = turtle(&((0..1000).map(shop).collect::<String>() + more));
+    let rules = rdfq_dc::Discovery::new().run(&graph).unwrap();
+    let result = Repairer::new().with_rules(rules).run(&graph).unwrap();
+    assert_eq!(changes(&result), ["many city c9 c0"]);
+    let [_, pair] = result.findings() else { panic!("{:?}", result.findings()) };
+    assert!(pair.score() < 0.5, "{}", pair.score());
 }
 
 #[test]
@@ -230,4 +277,5 @@ fn a_link_is_not_blamed_for_the_date_at_its_far_end() {
     let result = ruled("DENY a.child/born > a.died", &graph).run(&graph).unwrap();
     let [finding] = result.findings() else { panic!("{:?}", result.findings()) };
     assert_eq!((finding.property(), finding.fix()), (Some(&term("died")), None));
+    assert_eq!(finding.reasons()[0], "child/born 2950 is above died 1990");
 }

@@ -30,6 +30,9 @@ impl Arguments {
         refuse_to_replace(&self.output, self.input.paths().chain([&self.patch]))?;
         let text = rdfq::io::read_text(&self.patch)?;
         let mut patch = Patch::parse(&text, &self.patch.display().to_string())?;
+        if patch.is_empty() {
+            session.warn(format!("{}: the patch has no changes", self.patch.display()));
+        }
         let graph = self.input.load(session)?;
         let copy = CleanedCopy::new(&self.output, &self.input, &graph)?;
         if self.skip_stale {
@@ -96,7 +99,7 @@ impl<'a> CleanedCopy<'a> {
         let own = self.graph.properties().find_map(|it| table::column_of(it.text())).map(|it| it.0);
         let is_own = properties.into_iter().all(|column| column.map(|it| it.0) == own);
         let cells = patch
-            .cells()
+            .cells(self.graph)
             .filter(|_| is_own)
             .context("the patch changes more than this table's cells")?;
         let bytes = self.input.loader(session)?.rewrite_table(table, cells)?;

@@ -1,12 +1,14 @@
 //! `rdfq repair`
 
+mod corrections;
+
 use super::apply::CleanedCopy;
+use super::check::read_rules;
 use crate::input::Input;
 use crate::output::{Output, refuse_to_replace};
 use crate::session::{Outcome, Session};
 use anyhow::{Context, Result, anyhow};
 use rdfq::Graph;
-use rdfq::dc::Rules;
 use rdfq::internal::Names;
 use rdfq::repair::Repairer;
 use rdfq::shacl::Shapes;
@@ -29,6 +31,9 @@ pub struct Arguments {
     /// The property that names each entity's source [default: named graphs, if any]
     #[arg(long, value_name = "PROPERTY")]
     source: Option<String>,
+    /// Checked values: the right triples, or a table's right rows with their numbers in a column `row`
+    #[arg(long, value_name = "FILE")]
+    corrected: Option<PathBuf>,
     /// How sure a change must be to be proposed [default: 0.75]
     #[arg(long, value_name = "P")]
     min_confidence: Option<f64>,
@@ -56,7 +61,8 @@ enum Format {
 
 impl Arguments {
     pub fn run(self, session: &Session) -> Result<Outcome> {
-        let inputs = || self.input.paths().chain(&self.rules).chain(&self.shapes);
+        let inputs =
+            || self.input.paths().chain(&self.rules).chain(&self.shapes).chain(&self.corrected);
         self.output.check_against(inputs())?;
         self.cleaned.iter().try_for_each(|path| refuse_to_replace(path, inputs()))?;
         let graph = self.input.load(session)?;
@@ -65,8 +71,13 @@ impl Arguments {
             .as_ref()
             .map(|path| CleanedCopy::new(path, &self.input, &graph))
             .transpose()?;
-        let repairer =
+        let mut repairer =
             self.repairer(&graph)?.with_seed(session.seed()).with_control(session.control());
+        if let Some(path) = &self.corrected {
+            let corrected = self.input.load_other(path, session)?;
+            repairer = corrections::confirm(repairer, &graph, &corrected)
+                .with_context(|| path.display().to_string())?;
+        }
         let result = self.with_constraints(repairer, &graph, session)?.run(&graph)?;
         session.warn_if(result.incomplete());
         match self.format {
@@ -111,9 +122,7 @@ impl Arguments {
         session: &Session,
     ) -> Result<Repairer> {
         if let Some(path) = &self.rules {
-            let text = rdfq::io::read_text(path)?;
-            repairer =
-                repairer.with_rules(Rules::parse(&path.display().to_string(), &text, graph)?);
+            repairer = repairer.with_rules(read_rules(path, graph)?);
         }
         if let Some(path) = &self.shapes {
             let shapes = Shapes::from_graph(&self.input.load_other(path, session)?)

@@ -3,6 +3,7 @@
 use crate::input::Input;
 use crate::output::Output;
 use crate::session::{Outcome, Session};
+use crate::sparsity::Thresholds;
 use anyhow::{Context, Result, bail};
 use rdfq::views::{self, Discovery, Sparsity, View, Views};
 use std::num::NonZeroUsize;
@@ -18,15 +19,8 @@ pub struct Arguments {
     /// How to search
     #[arg(long, value_enum, default_value_t = Algorithm::Auto)]
     algorithm: Algorithm,
-    /// With `relax`: a row lacks less than this share of a view's properties [default: 0.5]
-    #[arg(long, value_name = "SHARE")]
-    row_sparsity: Option<f64>,
-    /// With `relax`: a property is missing from less than this share of the rows [default: 0.3]
-    #[arg(long, value_name = "SHARE")]
-    column_sparsity: Option<f64>,
-    /// With `relax`: less than this share of all cells is missing [default: 0.2]
-    #[arg(long, value_name = "SHARE")]
-    overall_sparsity: Option<f64>,
+    #[command(flatten)]
+    thresholds: Thresholds,
     /// The view to write as `csv` or `sparql`, by its number in the list
     #[arg(long, value_name = "N", required_if_eq_any = [("format", "csv"), ("format", "sparql")])]
     view: Option<NonZeroUsize>,
@@ -90,15 +84,9 @@ impl Arguments {
     }
 
     fn discovery(&self) -> Result<Discovery> {
-        let shares = [self.row_sparsity, self.column_sparsity, self.overall_sparsity];
-        if self.algorithm != Algorithm::Relax && shares.iter().any(Option::is_some) {
-            bail!("the sparsity options need --algorithm relax");
-        }
-        let usual = Sparsity::new();
-        let sparsity = usual
-            .with_row(self.row_sparsity.unwrap_or(usual.row()))
-            .with_column(self.column_sparsity.unwrap_or(usual.column()))
-            .with_overall(self.overall_sparsity.unwrap_or(usual.overall()));
+        let sparsity =
+            self.thresholds.chosen(self.algorithm == Algorithm::Relax, "--algorithm relax")?;
+        let sparsity = sparsity.unwrap_or_else(Sparsity::new);
         let mut discovery =
             Discovery::new().with_sparsity(sparsity).with_algorithm(match self.algorithm {
                 Algorithm::Auto => views::Algorithm::Auto,

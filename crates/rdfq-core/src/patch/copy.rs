@@ -25,12 +25,14 @@ impl Patch {
         Ok(())
     }
 
-    /// For a patch of a table, the row, column and new text of each changed cell. An emptied cell has
-    /// empty text. It is `None` if the patch changes anything but cells.
-    pub fn cells(&self) -> Option<Vec<(usize, String, String)>> {
+    /// For a patch of a table, the row, column and new text of each changed cell, as its column in
+    /// `graph` spells it. An emptied cell has empty text. It is `None` if the patch changes
+    /// anything but cells.
+    pub fn cells(&self, graph: &Graph) -> Option<Vec<(usize, String, String)>> {
         let changes = self.changes.iter().filter(|(_, it)| it.added.len() + it.removed.len() > 0);
         let cells = changes.map(|((entity, property), change)| {
-            let text = change.added.first().map_or("", |quad| quad.triple.object().text());
+            let new = change.added.first().map(|quad| quad.triple.object());
+            let text = new.map_or("", |it| graph.store().provenance().spelling(property, it));
             Some((
                 table::row_of(entity.text())?.1,
                 table::column_of(property.text())?.1,

@@ -36,7 +36,7 @@ impl Patch {
         // Rows wait here for the end of their transaction.
         let mut pending = Vec::new();
         let mut open = None;
-        for (number, line) in (1..).zip(text.lines()) {
+        for (number, line) in (1..).zip(text.lines().flat_map(|line| line.split('\r'))) {
             let fault = |column: u64, cause: &str| {
                 SyntaxError::new(file, number, column + 1, cause).with_line_text(line)
             };
@@ -121,7 +121,7 @@ mod tests {
 
     #[test]
     fn an_aborted_transaction_changes_nothing() {
-        let text = "A <_:a> <u:p> <u:x> .\r\nTX .\r\nA <u:b> <u:p> <u:x> .\r\nTA .\r\n";
+        let text = "# why\rA <_:a> <u:p> <u:x> .\rTX .\r\nA <u:b> <u:p> <u:x> .\r\nTA .\r\n";
         let added: Vec<_> = Patch::parse(text, "p").unwrap().added().map(Quad::to_string).collect();
         assert_eq!(added, ["_:a <u:p> <u:x>"]);
     }

@@ -1,12 +1,15 @@
 //! Why a cell is suspect: the rules and shapes that it breaks, and how far each is believed.
 
+mod conflict;
 mod grounding;
+mod kinds;
 mod outliers;
 mod partners;
 mod rules;
 mod shapes;
 
 use crate::data::Cell;
+pub use kinds::{find_odd_kinds, find_second_classes};
 pub use outliers::find_extreme_values;
 use rdfq_core::Term;
 use rdfq_core::internal::TermId;
@@ -20,6 +23,10 @@ pub const STATED_TRUST: f64 = 50.0;
 /// The prior chance of error of a cell that breaks a constraint of which the context model knows
 /// nothing. The constraint's weight is set against it.
 pub const SUSPECT_RATE: f64 = 0.05;
+
+/// A true exception to a discovered constraint surprises the context model just as an error does, so
+/// that surprise is little more evidence.
+pub const USUAL_BACKING: f64 = 1.5;
 
 pub struct Constraint {
     /// The kind of its findings.
@@ -59,6 +66,8 @@ pub struct Breach {
     /// Values that would mend it, for the cell at that position.
     pub proposals: Vec<(usize, TermId)>,
     pub detail: Detail,
+    /// The most by which the data's statistics may multiply the trust in a discovered constraint.
+    pub backing: f64,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -117,6 +126,7 @@ impl Breach {
             fault,
             proposals: Vec::new(),
             detail,
+            backing: USUAL_BACKING,
         }
     }
 }

@@ -28,13 +28,16 @@ pub fn find_extreme_values(data: &Data, names: &Names, suspicions: &mut Suspicio
             kind: "outlier",
             text: format!("A value of {name} is far outside the usual range"),
             record: None,
-            trust: Constraint::discovered_trust(0.2, record),
+            trust: Constraint::discovered_trust(0.4, record),
             is_stated: false,
             is_seen_by_context: false,
         });
         for (value, _) in values {
             for &entity in data.index(property).by_object().get(value) {
-                let detail = Detail::Message(format!("98% of the values are from {low} to {high}"));
+                let label = names.label(&data.term(value));
+                let detail = Detail::Message(format!(
+                    "{name} is {label}, where 98% of the values are from {low} to {high}"
+                ));
                 let fault = Fault::Values(smallvec![value]);
                 suspicions.breaches.push(Breach::at(
                     constraint,

@@ -1,13 +1,16 @@
 //! Denial constraints, as a source of suspects and as factors.
 
+use super::conflict::Conflict;
 use super::grounding::{ColumnVariables, Grounding};
 use super::partners::{RowIndex, Side};
-use super::{Breach, Constraint, Detail, Fault, Role, STATED_TRUST, Standing, Suspicions};
+use super::{
+    Breach, Constraint, Detail, Fault, Role, STATED_TRUST, Standing, Suspicions, USUAL_BACKING,
+};
 use crate::data::{Cell, Data, Property};
 use crate::inference::Factor;
 use crate::variable::{Outcome as Choice, Variables};
 use rayon::prelude::*;
-use rdfq_core::internal::{Stop, TermId};
+use rdfq_core::internal::{Names, Stop, TermId, xsd};
 use rdfq_core::patch::Patch;
 use rdfq_core::path::Path;
 use rdfq_core::relation::Relation;
@@ -19,6 +22,7 @@ use std::collections::BTreeSet;
 
 /// Between sources, a stated dependency says that their claims are about one and the same fact.
 const CONTEST_TRUST: f64 = 20_000.0;
+const MOST_BACKING: f64 = 4.0;
 
 /// "Entities with the same `keys` have the same `target`."
 pub struct Dependency {
@@ -122,6 +126,12 @@ impl<'a> RuleSet<'a> {
                 && !matches!(test.operator, Operator::Equal | Operator::NotEqual)
         };
         let usual_trust = match &dependency {
+            // Moments are measured, so equal ones come of one batch and of no law.
+            Some((_, target))
+                if self.data.column(*target).datatype.as_deref() == Some(xsd::DATE_TIME) =>
+            {
+                0.1
+            }
             // Where several values are common, a different one is seldom a wrong one.
             Some((_, target)) => 8.0 / (1.0 + 100.0 * self.data.column(*target).many_valued),
             None if bound.tests.iter().all(orders_own_cells) => 30.0,
@@ -222,11 +232,36 @@ impl<'a> RuleSet<'a> {
             }
         }
         let detail = match conflicts.first() {
-            _ if cells.is_empty() => Detail::Elsewhere(None, String::new()),
             Some(&other) => Detail::Partner(other),
             None => Detail::Cells,
         };
-        Breach { constraint, entity, role, cells, fault: Fault::Rule, proposals, detail }
+        let backing = self.backing(rule, sides, row, &conflicts);
+        Breach { constraint, entity, role, cells, fault: Fault::Rule, proposals, detail, backing }
+    }
+
+    /// Against a rule of agreement, it is numbers that count: one dissenter among many is suspect,
+    /// and one against one is not.
+    fn backing(&self, rule: &BoundRule, sides: &[Side], row: u32, conflicts: &[TermId]) -> f64 {
+        let asks_agreement = |test: &Test| test.is_across() && test.operator == Operator::NotEqual;
+        let Some(side) = sides.first().filter(|_| rule.tests.iter().any(asks_agreement)) else {
+            return USUAL_BACKING;
+        };
+        let fellows = side.partners(row, None).len().saturating_sub(conflicts.len());
+        let most = if self.as_dependency(rule).is_some() { MOST_BACKING } else { USUAL_BACKING };
+        backing_of(conflicts.len() as f64 / (1 + fellows) as f64).min(most)
+    }
+
+    /// What is wrong in a breach of the rule that is this constraint.
+    pub fn describe(&self, breach: &Breach, names: &Names) -> Option<String> {
+        let other = if let Detail::Partner(other) = breach.detail { other } else { breach.entity };
+        let (_, rule, _) = self.checked().nth(breach.constraint)?;
+        let conflict = Conflict {
+            data: self.data,
+            names,
+            binding: &self.binding,
+            entities: [breach.entity, other],
+        };
+        conflict.describe(rule).filter(|_| rule.is_about_pairs() == (other != breach.entity))
     }
 
     /// The values of `property` that most of `entities` have, as proposals for a first cell.
@@ -273,6 +308,7 @@ impl<'a> RuleSet<'a> {
             Some(Breach {
                 role: Role::Bystander,
                 proposals: self.commonest(property, &partners),
+                backing: backing_of(partners.len() as f64),
                 ..gap
             })
         };
@@ -380,6 +416,11 @@ impl<'a> RuleSet<'a> {
         };
         variables.of_property(property).filter_map(of_variable).collect()
     }
+}
+
+/// Five witnesses bear a rule out as far as it is trusted, and ten as far as any number can.
+fn backing_of(witnesses: f64) -> f64 {
+    (witnesses / 5.0).powi(2).min(MOST_BACKING)
 }
 
 fn properties_of(rule: &Rule) -> impl Iterator<Item = &Term> {

@@ -1,8 +1,10 @@
 //! SHACL shapes, as a source of suspects and as a check on repairs.
 
-use super::{Breach, Constraint, Detail, Fault, Role, STATED_TRUST, Standing, Suspicions};
+use super::{
+    Breach, Constraint, Detail, Fault, Role, STATED_TRUST, Standing, Suspicions, USUAL_BACKING,
+};
 use crate::data::{Cell, Data, Property};
-use rdfq_core::internal::local_name;
+use rdfq_core::internal::{TermId, Value, local_name};
 use rdfq_core::overlay::Overlay;
 use rdfq_core::patch::Patch;
 use rdfq_core::path::Path;
@@ -48,17 +50,24 @@ impl<'a> ShapeSet<'a> {
             let mined = discovered.and_then(|all| all.constraint_of(results[0]));
             let record = mined.map(|it| [it.support(), it.exceptions()]);
             let judged_by = record.or_else(|| reader.record_if_stored_discovery(results));
-            let constraint = suspicions.add(Constraint {
-                kind: "shape",
-                text: results[0].constraint().to_owned(),
-                record,
-                trust: judged_by.map_or(STATED_TRUST, |it| {
-                    Constraint::discovered_trust(reader.usual_trust(results[0]), it)
-                }),
-                is_stated: judged_by.is_none(),
-                is_seen_by_context: false,
-            });
-            suspicions.breaches.extend(reader.breaches(constraint, results));
+            let mut by_trust = BTreeMap::<_, Vec<_>>::new();
+            for &result in results {
+                let trust = judged_by.map_or(STATED_TRUST, |it| {
+                    Constraint::discovered_trust(reader.usual_trust(result), it)
+                });
+                by_trust.entry(trust.to_bits()).or_default().push(result);
+            }
+            for (trust, results) in by_trust {
+                let constraint = suspicions.add(Constraint {
+                    kind: "shape",
+                    text: results[0].constraint().to_owned(),
+                    record,
+                    trust: f64::from_bits(trust),
+                    is_stated: judged_by.is_none(),
+                    is_seen_by_context: false,
+                });
+                suspicions.breaches.extend(reader.breaches(constraint, &results));
+            }
         }
         let summary = |(id, results): (_, Vec<&ValidationResult>)| {
             (id, (results[0].constraint().to_owned(), results.len() as u64))
@@ -119,17 +128,40 @@ struct Reader<'a> {
 impl Reader<'_> {
     /// The odds that an exception to a discovered constraint of this sort is an error. A graph leaves
     /// most facts and many types unstated, so what is merely absent counts for little.
-    fn usual_trust(&self, result: &ValidationResult) -> f64 {
-        let is_category = |cell: Cell| self.data.column(cell.property).counts.len() <= 10;
-        match component(result) {
-            "LessThan" | "LessThanOrEquals" => 30.0,
-            "Datatype" | "NodeKind" => 4.0,
+    fn usual_trust(&mut self, result: &ValidationResult) -> f64 {
+        let column = self.cell(result).map(|cell| self.data.column(cell.property));
+        let store = self.data.store();
+        let usual =
+            column.and_then(|it| it.counts.get(it.counts.len() / 2)).map(|it| store.value(it.0));
+        let value = result.value().map(|it| Value::of(it.as_ref()));
+        match (component(result), value, usual) {
+            ("LessThan" | "LessThanOrEquals", ..) if self.is_out_of_order(result) => 30.0,
+            // SHACL cannot compare a year with a day, which is no fault of either.
+            ("LessThan" | "LessThanOrEquals", ..) => 0.05,
+            ("Datatype", Some(Value::IllTyped), _) => 20.0,
+            // A day among years, or a long among integers, is odd but may well be true.
+            ("Datatype", Some(Value::Time(_)), Some(Value::Time(_)))
+            | ("Datatype", Some(Value::Number(_)), Some(Value::Number(_))) => 0.4,
+            ("Datatype" | "NodeKind", ..) => 4.0,
             // Two of a few categories contradict each other, where two places may both be right.
-            "MaxCount" if self.cell(result).is_some_and(is_category) => 4.0,
-            "MaxCount" => 0.8,
-            "MinCount" | "HasValue" | "Class" | "UniqueLang" => 0.2,
+            ("MaxCount", ..) if column.is_some_and(|it| it.counts.len() <= 10) => 4.0,
+            ("MaxCount", ..) => 0.8,
+            ("MinCount" | "HasValue" | "Class" | "UniqueLang", ..) => 0.2,
             _ => 0.4,
         }
+    }
+
+    /// Whether a failed comparison is between values that can be compared at all.
+    fn is_out_of_order(&mut self, result: &ValidationResult) -> bool {
+        let Some((cell, value)) = self.cell(result).zip(result.value()) else { return true };
+        let Some(property) = self.other_operand(result, cell) else { return true };
+        let store = self.data.store();
+        let is_against = |&other: &TermId| match (Value::of(value.as_ref()), store.value(other)) {
+            (Value::Time(own), Value::Time(other)) => own.first() >= other.last(),
+            (Value::Number(_), Value::Number(_)) | (Value::Text, Value::Text) => true,
+            _ => false,
+        };
+        self.data.values(Cell { property, ..cell }).iter().any(is_against)
     }
 
     /// One breach per entity, for the results of one constraint.
@@ -160,6 +192,7 @@ impl Reader<'_> {
                     fault: Fault::Together,
                     proposals,
                     detail,
+                    backing: USUAL_BACKING,
                 });
             };
             let values = same.iter().filter_map(|result| self.data.store().id(result.value()?));

@@ -222,7 +222,9 @@ impl<'a> Evidence<'a> {
             .iter()
             .filter(|shared| shared.link.step.is_stated())
             .map(|shared| (self.share(shared, value), shared.link));
-        let best = shared.max_by(|a, b| a.0.total_cmp(&b.0)).filter(|best| best.0 > usual.max(0.2));
+        // A share that is hardly above the overall one is no reason.
+        let telling = (2.0 * usual).min(0.5 + usual / 2.0).max(0.2);
+        let best = shared.max_by(|a, b| a.0.total_cmp(&b.0)).filter(|best| best.0 > telling);
         let echo = self.nearby.iter().find(|near| near.1 == Kind::Echo && near.2 == value);
         best.map(|(_, link)| Basis::Shared(link)).or(echo.map(|near| Basis::Neighbour(near.0)))
     }

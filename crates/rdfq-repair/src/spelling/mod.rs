@@ -1,42 +1,51 @@
 //! Which values could be misspellings of which?
 //!
 //! A value is compared with its neighbours in the order of its text read forwards and backwards,
-//! and with the property's commonest values, so the search is linear in the distinct values.
+//! with the property's commonest values, and with the common ones that share a half of it. So the
+//! search is linear in the distinct values.
 
 mod characters;
+mod halves;
 mod slip;
 
 use crate::data::{Data, Property};
 use characters::Characters;
+use halves::Halves;
 use rdfq_core::TermKind;
 use rdfq_core::internal::{TermId, Value};
 pub use slip::Slip;
+use std::cell::OnceCell;
 
 /// How far to look on each side, in each of the two orders.
 const WINDOW: usize = 6;
+/// A value that occurs this often is worth looking for behind any rare one.
+pub const COMMON: u32 = 8;
 /// The share of new values that are honest variations on another: Jon beside John.
 pub const VARIANTS: f64 = 0.3;
 
 pub struct Speller<'a> {
     data: &'a Data,
     property: Property,
+    /// Empty where most values are unique, so that only the common ones can have been meant.
     backwards: Vec<TermId>,
-    characters: Characters,
+    common: Halves<'a>,
+    characters: OnceCell<Characters>,
 }
 
 impl<'a> Speller<'a> {
-    /// `None` where values hardly repeat, so that being rare says nothing of a spelling.
+    /// `None` where no text repeats much, so that being rare says nothing of a spelling.
     pub fn new(data: &'a Data, property: Property) -> Option<Self> {
         let column = data.column(property);
-        let values = || column.counts.iter().map(|&(value, _)| value);
-        if column.novelty > 0.5 || !values().any(|value| can_be_misspelt(data, value)) {
-            return None;
+        let common =
+            column.counts.iter().filter(|it| it.1 >= COMMON && can_be_misspelt(data, it.0));
+        let common = Halves::new(common.map(|&(value, _)| (value, data.text(value))));
+        let mut backwards = Vec::new();
+        if column.novelty <= 0.5 && column.counts.iter().any(|it| can_be_misspelt(data, it.0)) {
+            backwards.extend(literals(data, property));
+            backwards.sort_by_cached_key(|&it| data.text(it).bytes().rev().collect::<Vec<_>>());
         }
-        let mut backwards: Vec<_> =
-            values().filter(|&value| data.store().kind(value) == TermKind::Literal).collect();
-        let characters = Characters::new(backwards.iter().map(|&value| data.text(value)));
-        backwards.sort_by_cached_key(|&value| data.text(value).bytes().rev().collect::<Vec<_>>());
-        Some(Self { data, property, backwards, characters })
+        let has_any = !backwards.is_empty() || !common.is_empty();
+        has_any.then(|| Self { data, property, backwards, common, characters: OnceCell::new() })
     }
 
     /// The values of which `written` could be a misspelling.
@@ -45,15 +54,18 @@ impl<'a> Speller<'a> {
             return Vec::new();
         }
         let column = self.data.column(self.property);
-        let reversed = |value| self.data.text(value).bytes().rev();
-        let around =
-            |at: usize, length: usize| at.saturating_sub(WINDOW)..length.min(at + WINDOW + 1);
-        let forward = column.counts.partition_point(|&(value, _)| value < written);
-        let backward = self.backwards.partition_point(|&it| reversed(it).lt(reversed(written)));
-        let forward = column.counts[around(forward, column.counts.len())].iter().map(|it| it.0);
-        let mut others: Vec<_> = forward.collect();
-        others.extend(&self.backwards[around(backward, self.backwards.len())]);
-        others.extend(&column.commonest);
+        let mut others: Vec<_> = self.common.sharing(self.data.text(written)).collect();
+        if !self.backwards.is_empty() {
+            let reversed = |value| self.data.text(value).bytes().rev();
+            let around =
+                |at: usize, length: usize| at.saturating_sub(WINDOW)..length.min(at + WINDOW + 1);
+            let forward = column.counts.partition_point(|&(value, _)| value < written);
+            let backward = self.backwards.partition_point(|&it| reversed(it).lt(reversed(written)));
+            others
+                .extend(column.counts[around(forward, column.counts.len())].iter().map(|it| it.0));
+            others.extend(&self.backwards[around(backward, self.backwards.len())]);
+            others.extend(&column.commonest);
+        }
         others.sort_unstable();
         others.dedup();
         others
@@ -65,12 +77,18 @@ impl<'a> Speller<'a> {
     /// The chance that a new value, rightly written, is `written`.
     pub fn chance_as_new(&self, written: TermId, near: &[(TermId, Slip)]) -> f64 {
         let column = self.data.column(self.property);
-        let as_variant: f64 = near.iter().map(|(_, slip)| slip.chance(Slip::chance_of_text)).sum();
+        let as_variant: f64 = near.iter().map(|(_, slip)| slip.chance_as_variant()).sum();
         let as_variant = VARIANTS * as_variant / column.counts.len() as f64;
-        let chance =
-            column.novelty * (self.characters.chance(self.data.text(written)) + as_variant);
+        let texts = || literals(self.data, self.property).map(|it| self.data.text(it));
+        let characters = self.characters.get_or_init(|| Characters::new(texts()));
+        let chance = column.novelty * (characters.chance(self.data.text(written)) + as_variant);
         chance.max(f64::MIN_POSITIVE.sqrt())
     }
+}
+
+fn literals(data: &Data, property: Property) -> impl Iterator<Item = TermId> + Clone {
+    let values = data.column(property).counts.iter().map(|&(value, _)| value);
+    values.filter(|&value| data.store().kind(value) == TermKind::Literal)
 }
 
 /// Only text, and what fails to be the number or date that it claims to be.

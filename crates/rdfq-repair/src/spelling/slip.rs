@@ -17,6 +17,8 @@ pub struct Slip {
     pub inserted: SmallVec<[Box<str>; 1]>,
     /// The chance that edits strike just where these did.
     placement: f64,
+    /// How far it could be an honest variation instead, from 0 to 1.
+    honesty: f64,
 }
 
 impl Slip {
@@ -31,9 +33,15 @@ impl Slip {
             return None;
         }
         if meant.eq_ignore_ascii_case(written) {
-            return Some(Self { inserted: smallvec![RECASED.into()], placement: 1.0 });
+            return Some(Self {
+                inserted: smallvec![RECASED.into()],
+                placement: 1.0,
+                honesty: 1.0,
+            });
         }
-        Self::by_substitution(meant, written).or_else(|| Self::in_one_stretch(meant, written))
+        let slip = Self::by_substitution(meant, written)
+            .or_else(|| Self::in_one_stretch(meant, written))?;
+        Some(Self { honesty: honesty(meant.as_bytes(), written.as_bytes()), ..slip })
     }
 
     fn by_substitution(meant: &str, written: &str) -> Option<Self> {
@@ -60,6 +68,7 @@ impl Slip {
         Some(Self {
             inserted: edits.iter().map(|(_, to)| to.to_string().into()).collect(),
             placement,
+            honesty: 1.0,
         })
     }
 
@@ -73,17 +82,34 @@ impl Slip {
         if removed > MOST_REMOVED || inserted > MOST_INSERTED || start + end < removed.max(2) {
             return None;
         }
+        // What stands beside a number qualifies it: "c. 1920" and "1920s" are not "1920".
+        let is_digit = |c: char| c.is_ascii_digit();
+        let [follows, precedes] =
+            [meant[..start].ends_with(is_digit), meant[meant.len() - end..].starts_with(is_digit)];
+        let is_qualifier = old.is_empty() && follows != precedes && !new.trim().is_empty();
+        if is_qualifier || old.contains(is_digit) && removed != inserted {
+            return None;
+        }
         let place = if end == 0 { 0.25 } else { 1.0 / meant.chars().count().min(16) as f64 };
         if removed == 2 && old.chars().rev().eq(new.chars()) {
-            return Some(Self { inserted: smallvec![TRANSPOSED.into()], placement: place });
+            return Some(Self {
+                inserted: smallvec![TRANSPOSED.into()],
+                placement: place,
+                honesty: 1.0,
+            });
         }
         let placement = place * 0.03f64.powi(removed.saturating_sub(1) as i32);
-        Some(Self { inserted: smallvec![new.into()], placement })
+        Some(Self { inserted: smallvec![new.into()], placement, honesty: 1.0 })
     }
 
     /// The chance that a misspelling is this one, given that of each text that it inserts.
     pub fn chance(&self, chance_of_text: impl Fn(&str) -> f64) -> f64 {
         self.placement * self.inserted.iter().map(|text| chance_of_text(text)).product::<f64>()
+    }
+
+    /// The chance that an honest variation on the text is this one.
+    pub fn chance_as_variant(&self) -> f64 {
+        self.honesty * self.chance(Self::chance_of_text)
     }
 
     /// The chance that an edit inserts `text`, before anything is learned of the data.
@@ -92,6 +118,24 @@ impl Slip {
             "" | RECASED | TRANSPOSED => 0.1,
             _ => 0.5 * 0.02f64.powi(text.chars().count() as i32),
         }
+    }
+}
+
+/// Short names differ by a letter, and any texts by an ending, a capital or a sign. But a long text
+/// seldom turns into another by a letter inside a word.
+fn honesty(meant: &[u8], written: &[u8]) -> f64 {
+    const SHORT: f64 = 6.0;
+    let start = meant.iter().zip(written).take_while(|(a, b)| a == b).count();
+    let (old, new) = (&meant[start..], &written[start..]);
+    let end = old.iter().rev().zip(new.iter().rev()).take_while(|(a, b)| a == b).count();
+    let is_inside = |text: &[u8]| {
+        text.get(..=text.len() - end)
+            .is_some_and(|it| it.len() <= 3 && it.iter().all(u8::is_ascii_lowercase))
+    };
+    if is_inside(old) && is_inside(new) {
+        (SHORT / meant.len() as f64).min(1.0).powi(3)
+    } else {
+        1.0
     }
 }
 
@@ -110,6 +154,9 @@ mod tests {
             ("O'Hara", "O''Hara", Some("'")),
             ("London", "Lisbon", Some("isb")),
             ("London", "Paris", None),
+            ("1920", "c. 1920", None),
+            ("1920", "1920s", None),
+            ("1972", "09/72", None),
             ("M", "S", None),
             ("35233", "35238", None),
         ] {
