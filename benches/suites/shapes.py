@@ -1,20 +1,24 @@
-"""Shape discovery, load included, beside sheXer; and how it grows with the data."""
+"""Shape discovery, load included, beside sheXer; and how its time grows."""
 
 from harness import Bench, compare
+
 from suites.validate import write_people
 
 
 def run(bench: Bench) -> None:
-    nomisma = bench.unzipped("graphs/nomisma.nt.gz")
+    nomisma, mined = bench.unzipped("graphs/nomisma.nt.gz"), bench.scratch / "mined.ttl"
+    ours = bench.rdfq("shapes", nomisma, "-o", mined)
     theirs = bench.peer(
-        "from shexer.shaper import Shaper\nfrom shexer.consts import SHACL_TURTLE",
-        f"Shaper(graph_file_input={str(nomisma)!r}, all_classes_mode=True).shex_graph("
-        f"output_file={str(bench.scratch / 'shexer.ttl')!r}, output_format=SHACL_TURTLE)",
+        "from shexer.consts import SHACL_TURTLE\nfrom shexer.shaper import Shaper",
+        f"Shaper(graph_file_input={str(nomisma)!r}, all_classes_mode=True)"
+        f".shex_graph(output_file={str(mined)!r}, output_format=SHACL_TURTLE)",
         repeats=1,
     )
-    compare("shapes of nomisma", bench.rdfq("shapes", nomisma), "sheXer", theirs)
+    compare("find the shapes of nomisma", ours, "sheXer", theirs)
 
-    for people in (20_000, 200_000):
-        data = bench.scratch / f"people-{people}.nt"
+    data = bench.scratch / "growing.nt"
+    for people in (20_000, 60_000, 200_000):
         write_people(data, people)
-        print(f"shapes of {people:,} entities: rdfq {bench.rdfq('shapes', data)}", flush=True)
+        ours = bench.rdfq("shapes", data, "-o", mined)
+        each = ours.seconds / people * 1e6
+        print(f"find the shapes of {people:,} entities: {ours}; {each:.1f} µs each", flush=True)

@@ -28,7 +28,7 @@ fn validate(shapes: &str, options: &[&str]) -> (i32, String, String) {
 fn text_is_grouped_and_says_what_it_leaves_out() {
     let (status, text, _) = validate(SHAPES, &["--limit", "1"]);
     let expected = r#":S
-  2 warnings of: for each C, p is 1
+  2 warnings of: For each C, p is 1
     :a: p "<b>&" is not 1
     … and 1 more
 

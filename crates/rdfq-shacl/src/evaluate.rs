@@ -170,9 +170,22 @@ impl<'a> Evaluator<'a> {
         Ok(())
     }
 
-    /// How many of the shapes a node conforms to.
-    fn matches(&mut self, shapes: &[usize], node: TermId) -> Result<usize, Stop> {
-        shapes.iter().map(|&shape| self.conforms((shape, node)).map(usize::from)).sum()
+    /// For how many of the shapes, up to `enough`, the node's conformance is `outcome`.
+    fn count(
+        &mut self,
+        shapes: &[usize],
+        node: TermId,
+        outcome: bool,
+        enough: usize,
+    ) -> Result<usize, Stop> {
+        let mut count = 0;
+        for &shape in shapes {
+            count += usize::from(self.conforms((shape, node))? == outcome);
+            if count == enough {
+                break;
+            }
+        }
+        Ok(count)
     }
 
     fn test(
@@ -187,16 +200,18 @@ impl<'a> Evaluator<'a> {
         let values = values.unwrap_or(std::slice::from_ref(&focus));
         let constraint = &plan.shapes.shapes[shape].constraints[at];
         let shapes = constraint.shapes();
-        let allowed = match constraint {
-            C::Not(_) => 0..=0,
-            C::Or(_) => 1..=shapes.len(),
-            C::Xone(_) => 1..=1,
-            C::And(_) | C::Node(_) | C::Property(_) => shapes.len()..=shapes.len(),
+        // The count of the outcomes that decide it, and how many of those are allowed.
+        let (outcome, allowed) = match constraint {
+            C::Not(_) => (true, 0..=0),
+            C::Or(_) => (true, 1..=usize::MAX),
+            C::Xone(_) => (true, 1..=1),
+            C::And(_) | C::Node(_) | C::Property(_) => (false, 0..=0),
             &C::Qualified { is_max, count, .. } => {
                 let mut qualified = 0;
                 for &value in values {
                     let is_own = self.conforms((shapes[0], value))?;
-                    qualified += u64::from(is_own && self.matches(&shapes[1..], value)? == 0);
+                    qualified +=
+                        u64::from(is_own && self.count(&shapes[1..], value, true, 1)? == 0);
                 }
                 let fails = if is_max { qualified > count } else { qualified < count };
                 found.extend(fails.then(Breach::default));
@@ -215,8 +230,9 @@ impl<'a> Evaluator<'a> {
                 return plan.data.test((constraint, operands), focus, values, found);
             }
         };
+        let enough = if matches!(constraint, C::Xone(_)) { 2 } else { 1 };
         for &value in values {
-            if !allowed.contains(&self.matches(shapes, value)?) {
+            if !allowed.contains(&self.count(shapes, value, outcome, enough)?) {
                 found.push(plan.data.breach_by(value));
             }
         }

@@ -2,14 +2,12 @@
 
 use crate::model::{Constraint, sh};
 use crate::{Report, Severity, ValidationResult};
+use rdfq_core::internal::junit::{Case, write_suite};
 use rdfq_core::internal::{count, rdf, thousands, write_document, xsd};
 use rdfq_core::{Graph, Term, Triple, Verdict, path::Path};
 use serde_json::json;
 use std::collections::BTreeMap;
 use std::io::{self, Write};
-
-/// JUnit viewers choke on long failures.
-const MOST_PER_TEST_CASE: usize = 100;
 
 impl Report {
     /// Writes the results for people, grouped by shape and constraint. At most `limit` of each
@@ -89,46 +87,29 @@ impl Report {
 
     /// Writes JUnit XML, with a test case per shape. It fails on a result of at least `severity`,
     /// and is skipped if the shape has no focus node.
-    pub fn write_junit(&self, mut out: impl Write, severity: Severity) -> io::Result<()> {
+    pub fn write_junit(&self, out: impl Write, severity: Severity) -> io::Result<()> {
         let mut failures = BTreeMap::<_, Vec<_>>::new();
         for result in self.results.iter().filter(|result| result.level() >= severity) {
             failures.entry(result.cause.root).or_default().push(result);
         }
-        let errors = usize::from(self.incomplete.is_some());
-        let (tests, failed) = (self.checked.len() + errors, failures.len());
-        writeln!(out, r#"<?xml version="1.0" encoding="UTF-8"?>"#)?;
-        writeln!(
-            out,
-            r#"<testsuite name="shapes" tests="{tests}" failures="{failed}" errors="{errors}">"#
-        )?;
-        for &(shape, nodes) in &self.checked {
-            let name = xml(&self.words.exact(&self.words.shapes.shapes[shape].id));
-            write!(out, r#"  <testcase classname="shapes" name="{name}">"#)?;
-            if let Some(results) = failures.get(&shape) {
-                let total = count(results.len(), "result", "results");
-                writeln!(out, r#"<failure message="{total}">"#)?;
-                for result in results.iter().take(MOST_PER_TEST_CASE) {
-                    writeln!(out, "{}", xml(&result.to_string()))?;
+        let case = |&(shape, nodes): &(usize, usize)| {
+            let case = match failures.get(&shape) {
+                Some(results) => {
+                    let total = count(results.len(), "result", "results");
+                    Case::failed(total, results.iter().map(ToString::to_string))
                 }
-                if results.len() > MOST_PER_TEST_CASE {
-                    writeln!(out, "… and {} more", thousands(results.len() - MOST_PER_TEST_CASE))?;
-                }
-                write!(out, "</failure>")?;
-            } else if nodes == 0 {
-                write!(out, r#"<skipped message="no focus nodes"/>"#)?;
-            }
-            writeln!(out, "</testcase>")?;
-        }
-        if let Some(reason) = self.incomplete() {
-            let error = format!(r#"<error message="{}"/>"#, xml(&reason.to_string()));
-            writeln!(out, r#"  <testcase classname="shapes" name="complete">{error}</testcase>"#)?;
-        }
-        writeln!(out, "</testsuite>")
+                None if nodes == 0 => Case::Skipped("no focus nodes".into()),
+                None => Case::Passed,
+            };
+            (self.words.exact(&self.words.shapes.shapes[shape].id), case)
+        };
+        let cases: Vec<_> = self.checked.iter().map(case).collect();
+        write_suite(out, "shapes", &cases, self.incomplete())
     }
 
     /// Writes [`to_graph`](Self::to_graph) as Turtle.
     pub fn write_turtle(&self, out: impl Write) -> io::Result<()> {
-        crate::turtle::write(out, &self.words.syntax, self.triples().into_iter().map(|t| (t, None)))
+        crate::turtle::write(out, &self.words.syntax, self.triples())
     }
 
     /// The [report graph](https://www.w3.org/TR/shacl/#validation-report). It has no `sh:conforms`
@@ -159,11 +140,6 @@ impl Report {
         }
         out.triples
     }
-}
-
-fn xml(text: &str) -> String {
-    let text = text.replace(|c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'), " ");
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }
 
 struct ReportGraph {

@@ -215,6 +215,9 @@ fn explain(
             let path = shape.path.as_ref().map_or("it".into(), |path| words.path(path));
             format!("{}; expected: {}", counted(), words.clause(&path, constraint, 0))
         }
+        C::Not(_) if words.implication(constraint).is_some() => {
+            format!("{subject} is an exception; expected: {}", words.clause("it", constraint, 0))
+        }
         C::Not(_) => {
             format!("{subject} is forbidden; expected: {}", words.clause("it", constraint, 0))
         }

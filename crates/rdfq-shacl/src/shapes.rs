@@ -1,5 +1,6 @@
 //! A checked set of shapes.
 
+use crate::dish::{FORMAT_VERSION, VERSION_PROPERTY};
 use crate::model::{Constraint, SH, Shape, sh};
 use petgraph::graph::DiGraph;
 use rdfq_core::internal::{Names, count};
@@ -54,8 +55,7 @@ impl Shapes {
 
     /// Writes the shapes graph as Turtle.
     pub fn write_turtle(&self, out: impl Write) -> io::Result<()> {
-        let statements = self.graph.triples().map(|triple| (triple, None));
-        crate::turtle::write(out, &Names::new(&self.graph), statements)
+        crate::turtle::write(out, &Names::new(&self.graph), self.graph.triples())
     }
 
     fn read(graph: &Graph) -> (Self, Vec<String>) {
@@ -153,6 +153,14 @@ fn unchecked(graph: &Graph) -> Vec<String> {
         if blank > 0 {
             let values = count(blank, "blank node", "blank nodes");
             warnings.push(format!("sh:{name} takes a property, not a path: {values} ignored"));
+        }
+    }
+    let versions = store.property_named(VERSION_PROPERTY).into_iter();
+    for version in versions.flat_map(|index| index.by_subject().values()) {
+        let version = store.term(*version).text();
+        if !version.parse().is_ok_and(|version: u64| version <= FORMAT_VERSION) {
+            warnings
+                .push(format!("format {version} is from a later rdfq; it is read as plain SHACL"));
         }
     }
     let imports = store.property_named(crate::sparql::IMPORTS).into_iter();

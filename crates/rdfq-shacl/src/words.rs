@@ -2,7 +2,7 @@
 
 use crate::Shapes;
 use crate::model::{Constraint, Order, Shape, Target};
-use rdfq_core::internal::{Names, Provenance, Value, count, list, table};
+use rdfq_core::internal::{Names, Provenance, Value, count, list, rdf, table};
 use rdfq_core::{Graph, Term, TermKind, path::Path};
 
 /// Longer lists end in a count.
@@ -85,20 +85,31 @@ impl Words {
     /// A sentence for one constraint of `shape`, which is `root` or one of its property shapes.
     pub fn sentence(&self, root: &Shape, shape: &Shape, constraint: &Constraint) -> String {
         let path = shape.path.as_ref();
-        let subject = path.map_or("it".into(), |path| self.path(path));
-        let clause = self.clause(&subject, constraint, 0);
+        let inverted = match path {
+            Some(Path::Inverse(inner)) => inner.as_property().map(|p| self.property(p)),
+            _ => None,
+        };
+        let clause = match (path, inverted, constraint) {
+            (_, Some(p), Constraint::MinCount(1)) => format!("some entity has it as {p}"),
+            (_, Some(p), Constraint::MaxCount(1)) => format!("at most one entity has it as {p}"),
+            (Some(path), ..) => self.clause(&self.path(path), constraint, 0),
+            (None, ..) => self.clause("it", constraint, 0),
+        };
         let scopes = root.targets.iter().take(MOST_LISTED).map(|target| match target {
             Target::Node(node) => self.label(node),
             Target::Class(class) => format!("each {}", self.label(class)),
+            Target::SubjectsOf(p) if p.text() == rdf::TYPE => "each entity with a class".into(),
             Target::SubjectsOf(p) => format!("each entity with {}", self.property(p)),
             Target::ObjectsOf(p) => format!("each value of {}", self.property(p)),
         });
         match &root.targets[..] {
-            [Target::SubjectsOf(p)] if path.and_then(Path::as_property) == Some(p) => clause,
-            many if many.len() > MOST_LISTED => {
-                format!("for each target of {}, {clause}", self.exact(&root.id))
+            [Target::SubjectsOf(p)] if path.and_then(Path::as_property) == Some(p) => {
+                format!("For any entity, {clause}")
             }
-            _ => format!("for {}, {clause}", list(scopes, "and")),
+            many if many.len() > MOST_LISTED => {
+                format!("For each target of {}, {clause}", self.exact(&root.id))
+            }
+            _ => format!("For {}, {clause}", list(scopes, "and")),
         }
     }
 
@@ -116,11 +127,30 @@ impl Words {
         list(shape.constraints.iter().map(|c| self.clause(&subject, c, depth + 1)), "and")
     }
 
+    /// The shapes A and B of a constraint that reads "not (A and not B)".
+    pub fn implication(&self, constraint: &Constraint) -> Option<[usize; 2]> {
+        let only = |at: usize| match &self.shapes.shapes[at] {
+            Shape { path: None, constraints, .. } if constraints.len() == 1 => constraints.first(),
+            _ => None,
+        };
+        let &Constraint::Not(both) = constraint else { return None };
+        let Constraint::And(sides) = only(both)? else { return None };
+        let &[given, denial] = &sides[..] else { return None };
+        let &Constraint::Not(wanted) = only(denial)? else { return None };
+        Some([given, wanted])
+    }
+
     pub fn clause(&self, subject: &str, constraint: &Constraint, depth: usize) -> String {
         use Constraint as C;
         let parts = || constraint.shapes().iter().map(|&shape| self.spelled(subject, shape, depth));
         match constraint {
-            C::Not(_) => format!("it is false that {}", list(parts(), "and")),
+            C::Not(_) => match self.implication(constraint) {
+                Some(sides) => {
+                    let [given, wanted] = sides.map(|side| self.spelled(subject, side, depth));
+                    format!("if {given}, then {wanted}")
+                }
+                None => format!("it is false that {}", list(parts(), "and")),
+            },
             C::And(_) | C::Node(_) | C::Property(_) => list(parts(), "and"),
             C::Or(_) => {
                 // "p is a date or is a time", with the subject once.

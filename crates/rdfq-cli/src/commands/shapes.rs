@@ -11,9 +11,19 @@ pub struct Arguments {
     /// The share of the entities that it tests on which a constraint may fail [default: 0.02]
     #[arg(long, value_name = "E")]
     tolerance: Option<f64>,
-    /// The fewest entities that a constraint must test [default: 20, or less on a small graph]
+    /// The fewest entities that a constraint must test [default: a thousandth of the subjects,
+    /// from 2 to 50]
     #[arg(long, value_name = "N")]
     min_support: Option<usize>,
+    /// The most steps on a path, from 1 to 4
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    depth: usize,
+    /// Forbid the properties that a class does not use
+    #[arg(long)]
+    closed: bool,
+    /// How much coverage, conciseness and peculiarity count in the ranking [default: 0.3,0.2,0.5]
+    #[arg(long, value_name = "V,C,P", value_parser = three_numbers)]
+    weights: Option<[f64; 3]>,
     /// Keep only the best K constraints
     #[arg(long, value_name = "K")]
     top: Option<usize>,
@@ -33,10 +43,21 @@ enum Format {
     Json,
 }
 
+fn three_numbers(text: &str) -> Result<[f64; 3], &'static str> {
+    let numbers: Option<Vec<_>> = text.split(',').map(|part| part.trim().parse().ok()).collect();
+    numbers.and_then(|it| it.try_into().ok()).ok_or("expected three numbers, as in 0.3,0.2,0.5")
+}
+
 impl Arguments {
     pub fn run(self, session: &Session) -> Result<Outcome> {
         self.output.check_against(self.input.paths())?;
-        let mut discovery = Discovery::new().with_control(session.control());
+        let mut discovery = Discovery::new()
+            .with_depth(self.depth)
+            .with_closed(self.closed)
+            .with_control(session.control());
+        if let Some([coverage, conciseness, peculiarity]) = self.weights {
+            discovery = discovery.with_weights(coverage, conciseness, peculiarity);
+        }
         if let Some(tolerance) = self.tolerance {
             discovery = discovery.with_tolerance(tolerance);
         }

@@ -1,26 +1,43 @@
 //! DISH: the shapes that a graph follows.
 //!
-//! For each target, the values of its entities are gathered by path and described, and the
-//! descriptions suggest conditions. The validator's own code evaluates each condition on each
-//! entity. Those that hold, within the tolerance, become constraints; what a more general target
-//! already says is dropped, and the rest is ranked. Targets are mined in parallel, each in time
-//! linear in its triples but for the pairs of its properties.
+//! The values on a path are gathered in a column and described, and the descriptions suggest
+//! conditions. The validator's own code evaluates each condition on each entity. Those that hold
+//! alone, within the tolerance, become constraints; those that do not are combined by a search for
+//! hitting sets. Each property is described once for the whole graph, and a target adds only what
+//! is special to it. Properties, and then targets, are mined in parallel, each in time about linear
+//! in its triples but for the pairs of properties.
 
-mod conditions;
+mod bounds;
+mod columns;
+mod counts;
 mod discovered;
+mod document;
+mod evidence;
+mod kinds;
+mod layout;
+mod lists;
+mod miner;
+mod outline;
 mod pairs;
+mod patterns;
+mod ranking;
+mod redundancy;
 mod targets;
 
 pub use discovered::{Discovered, DiscoveredConstraint};
+pub(crate) use document::{FORMAT_VERSION, VERSION_PROPERTY};
 
-use crate::model::Constraint;
 use crate::plan::Data;
-use rayon::prelude::*;
-use rdfq_core::internal::{Stop, TermId, check_share, rdf, xsd};
+use miner::Miner;
+use rdfq_core::internal::{Stop, check_share, rdf, xsd};
 use rdfq_core::{Control, Error, Graph, overlay::Overlay};
-use std::sync::atomic::{AtomicU64, Ordering};
+use targets::Targets;
 
 const DEFAULT_TOLERANCE: f64 = 0.02;
+/// For coverage, conciseness and peculiarity.
+const DEFAULT_WEIGHTS: [f64; 3] = [0.3, 0.2, 0.5];
+/// The number of paths grows exponentially with their length.
+const DEEPEST: usize = 4;
 const COMMON_DATATYPES: [&str; 7] = [
     rdf::LANG_STRING,
     xsd::STRING,
@@ -38,37 +55,18 @@ const COMMON_DATATYPES: [&str; 7] = [
 ///
 /// let people: String = (0..30).map(|n| format!("<urn:p{n}> a <urn:Person> ; <urn:age> {n} .")).collect();
 /// let found = rdfq_shacl::Discovery::new().run(&Graph::from_turtle(&people)?)?;
-/// assert!(found.constraints().iter().any(|c| c.text() == "for each Person, age is a valid xsd:integer"));
+/// assert!(found.constraints().iter().any(|c| c.text() == "For each Person, age is a valid xsd:integer"));
 /// # Ok::<_, rdfq_core::Error>(())
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct Discovery {
     tolerance: Option<f64>,
     min_support: Option<usize>,
+    depth: Option<usize>,
+    is_closed: bool,
+    weights: Option<[f64; 3]>,
     top: Option<usize>,
     control: Control,
-}
-
-/// A condition that holds on a target.
-#[derive(Clone)]
-struct Found {
-    property: TermId,
-    constraint: Constraint,
-    support: usize,
-    exceptions: usize,
-}
-
-/// The entities of a target that have a property, in order, each with its values.
-struct Column<'a> {
-    property: TermId,
-    cells: Vec<(TermId, &'a [TermId])>,
-}
-
-struct Miner<'a> {
-    data: &'a Data,
-    tolerance: f64,
-    min_support: usize,
-    control: &'a Control,
 }
 
 impl Discovery {
@@ -77,18 +75,37 @@ impl Discovery {
         Self::default()
     }
 
-    /// The share of its support on which a constraint may fail. The default is 0.02. At 0 the
-    /// graph conforms to its shapes.
+    /// The share of its support on which a constraint may fail. At 0 the graph conforms to its
+    /// shapes. The default is 0.02 for a constraint whose exceptions point at a wrong or missing
+    /// value, and 0 for the others, such as alternatives and the class of a property's subjects.
     #[must_use]
     pub fn with_tolerance(self, tolerance: f64) -> Self {
         Self { tolerance: Some(tolerance), ..self }
     }
 
-    /// The fewest entities that a constraint must test. The default is 20, or half of the largest
-    /// target if that is less, and at least 2.
+    /// The fewest entities that a constraint must test. The default is a thousandth of the graph's
+    /// subjects, from 2 to 50. Constraints that a few entities can follow by chance need more.
     #[must_use]
     pub fn with_min_support(self, entities: usize) -> Self {
         Self { min_support: Some(entities), ..self }
+    }
+
+    /// The most steps on a path, from 1 to 4. The default is 1: a property or its inverse.
+    #[must_use]
+    pub fn with_depth(self, steps: usize) -> Self {
+        Self { depth: Some(steps), ..self }
+    }
+
+    /// Whether classes get `sh:closed`, which forbids other properties. The default is no.
+    #[must_use]
+    pub fn with_closed(self, is_closed: bool) -> Self {
+        Self { is_closed, ..self }
+    }
+
+    /// What counts in a constraint's score. Only the ratios matter. The default is 0.3, 0.2 and 0.5.
+    #[must_use]
+    pub fn with_weights(self, coverage: f64, conciseness: f64, peculiarity: f64) -> Self {
+        Self { weights: Some([coverage, conciseness, peculiarity]), ..self }
     }
 
     /// Keeps only this many constraints, the best. The default is all.
@@ -105,81 +122,45 @@ impl Discovery {
 
     /// Mines the graph.
     pub fn run(&self, graph: &Graph) -> Result<Discovered, Error> {
-        let tolerance = self.tolerance.unwrap_or(DEFAULT_TOLERANCE);
-        check_share("tolerance", tolerance)?;
+        self.check()?;
+        let mut data = Data::new(Overlay::new(graph));
+        data.index_datatypes(COMMON_DATATYPES.into_iter());
+        let subjects = graph.store().all_subjects().count();
+        let min_support = self.min_support.unwrap_or((subjects / 1000).clamp(2, 50));
+        let targets = Targets::enumerate(&data, subjects, min_support);
+        let miner = Miner {
+            data: &data,
+            targets: &targets,
+            control: &self.control,
+            tolerance: self.tolerance.unwrap_or(DEFAULT_TOLERANCE),
+            stated_tolerance: self.tolerance.unwrap_or(0.0),
+            min_support,
+            solid_support: self.min_support.unwrap_or((subjects / 4).clamp(2, 20).max(min_support)),
+            baseline: None,
+        };
+        let (found, stop) = miner.mine(self.depth.unwrap_or(1), self.is_closed);
+        let incomplete = stop.map(Stop::into_incomplete).transpose()?;
+        let found = redundancy::most_general(&data, &targets, found);
+        let mut ranked = ranking::rank(found, self.weights.unwrap_or(DEFAULT_WEIGHTS));
+        ranked.truncate(self.top.unwrap_or(usize::MAX));
+        Discovered::new(&miner, ranked, incomplete)
+    }
+
+    fn check(&self) -> Result<(), Error> {
+        check_share("tolerance", self.tolerance.unwrap_or(DEFAULT_TOLERANCE))?;
         for (option, value) in [("minimum support", self.min_support), ("top", self.top)] {
             if value == Some(0) {
                 return Err(Error::invalid_option(option, "it must be at least 1"));
             }
         }
-        let mut data = Data::new(Overlay::new(graph));
-        data.index_datatypes(COMMON_DATATYPES.into_iter());
-        let data = &data;
-        let mut targets = targets::enumerate(data);
-        let largest = targets.first().map_or(0, |target| target.nodes.len());
-        let min_support = self.min_support.unwrap_or((largest / 2).clamp(2, 20));
-        targets.retain(|target| target.nodes.len() >= min_support);
-
-        let miner = Miner { data, tolerance, min_support, control: &self.control };
-        let (done, total) = (AtomicU64::new(0), Some(targets.len() as u64));
-        let outcomes: Vec<_> = targets
-            .par_iter()
-            .map(|target| miner.mine(target))
-            .inspect(|_| {
-                self.control.report("finding shapes", done.fetch_add(1, Ordering::Relaxed), total)
-            })
-            .collect();
-        let stop = outcomes.iter().find_map(|outcome| outcome.as_ref().err().cloned());
-        let incomplete = stop.map(Stop::into_incomplete).transpose()?;
-        let found = outcomes.into_iter().map(Result::unwrap_or_default).collect();
-        let kept = targets::most_general(data, &targets, found);
-        Discovered::new(&miner, &targets, kept, self.top, incomplete)
-    }
-}
-
-impl Miner<'_> {
-    fn mine(&self, target: &targets::Entities) -> Result<Vec<Found>, Stop> {
-        self.control.check()?;
-        let columns = target.columns(self.data, self.min_support);
-        let mut found = Vec::new();
-        for column in &columns {
-            found.extend(self.presence(target, column)?);
-            if target.describes(column.property) {
-                self.control.check()?;
-                found.extend(self.single_values(column)?);
-                found.extend(self.kind_of_values(column)?);
-            }
+        if self.depth.is_some_and(|depth| !(1..=DEEPEST).contains(&depth)) {
+            return Err(Error::invalid_option("depth", format!("it must be from 1 to {DEEPEST}")));
         }
-        found.extend(self.pairs(target, &columns)?);
-        Ok(found)
-    }
-
-    fn allowed(&self, support: usize) -> usize {
-        (self.tolerance * support as f64) as usize
-    }
-
-    /// Evaluates a condition on these entities, and keeps it if it has enough support and few
-    /// enough exceptions.
-    fn evaluate<'c>(
-        &self,
-        property: TermId,
-        constraint: Constraint,
-        cells: impl ExactSizeIterator<Item = (TermId, &'c [TermId])>,
-    ) -> Result<Option<Found>, Stop> {
-        let (support, operands) = (cells.len(), self.data.operands(&constraint));
-        let (mut exceptions, mut breaches) = (0, Vec::new());
-        for (entity, values) in cells {
-            self.data.test((&constraint, &operands), entity, values, &mut breaches)?;
-            exceptions += usize::from(breaches.drain(..).len() > 0);
-            if exceptions > self.allowed(support) {
-                return Ok(None);
-            }
+        let weights = self.weights.unwrap_or(DEFAULT_WEIGHTS);
+        if weights.iter().any(|&weight| weight < 0.0) || !weights.iter().sum::<f64>().is_normal() {
+            let cause = "they must be finite, not negative, and not all 0";
+            return Err(Error::invalid_option("weights", cause));
         }
-        Ok((support >= self.min_support).then_some(Found {
-            property,
-            constraint,
-            support,
-            exceptions,
-        }))
+        Ok(())
     }
 }

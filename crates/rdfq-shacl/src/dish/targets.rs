@@ -1,128 +1,109 @@
-//! Which sets of entities get a shape, and which shape gets a constraint that several could have.
+//! Which sets of entities get a shape.
 
-use super::{Column, Found};
-use crate::model::{Constraint, Target};
+use crate::model::Target;
 use crate::plan::{Data, sorted};
-use crate::shortcuts::Cursor;
+use rayon::prelude::*;
 use rdfq_core::internal::{TermId, rdfs};
 use rdfq_core::{TermKind, path::internal::Walk};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
-/// Classes stand for a property's subjects unless more than this share of them has no class.
+/// Classes stand for a property's subjects or objects unless more than this share has no class.
 const MOST_UNTYPED: f64 = 0.1;
+/// With more classes than this, what they all share is said once, of everything that has a type.
+const FEW_CLASSES: usize = 8;
 
-pub(super) struct Entities {
-    /// A class, or the property whose subjects these are.
-    pub term: TermId,
-    pub is_class: bool,
-    pub nodes: Vec<TermId>,
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) enum Selector {
+    Class,
+    SubjectsOf,
+    ObjectsOf,
 }
 
-/// The classes, and the subjects of the properties that classes do not cover. Largest first.
-pub(super) fn enumerate(data: &Data) -> Vec<Entities> {
-    let (graph, store) = (&data.graph, data.graph.graph().store());
-    let stated = store.property(data.rdf_type).map_or(&[][..], |types| types.by_object().keys());
-    let mut targets = Vec::new();
-    for class in with_superclasses(data, &sorted(stated.to_vec())) {
-        let nodes = data.nodes_of(&Target::Class(data.subclasses(class)));
-        targets.push(Entities { term: class, is_class: true, nodes });
+pub(super) struct Entities {
+    pub selector: Selector,
+    /// The class or the property.
+    pub term: TermId,
+    pub nodes: Vec<TermId>,
+    /// Whether they are a sort of thing: a class, or what stands in for one.
+    pub is_sort: bool,
+}
+
+impl Entities {
+    pub fn includes(&self, other: &Self) -> bool {
+        other.nodes.len() <= self.nodes.len()
+            && other.nodes.iter().all(|node| self.nodes.binary_search(node).is_ok())
     }
-    for index in store.properties() {
-        let nodes: Vec<_> = index.by_subject().groups().map(|(subject, _)| subject).collect();
+}
+
+pub(super) struct Targets {
+    /// Largest first.
+    pub all: Vec<Entities>,
+    pub subject_count: usize,
+    positions: FxHashMap<(Selector, TermId), usize>,
+    /// Each class with those above it.
+    lineages: FxHashMap<TermId, Vec<TermId>>,
+    /// The number of instances of each class.
+    sizes: FxHashMap<TermId, usize>,
+}
+
+impl Targets {
+    pub fn enumerate(data: &Data, subject_count: usize, min_support: usize) -> Self {
+        let (graph, store) = (&data.graph, data.graph.graph().store());
+        let stated = store.property(data.rdf_type).map_or(&[][..], |t| t.by_object().keys());
+        let classes = with_superclasses(data, &sorted(stated.to_vec()));
+        let lineages = classes.iter().map(|&c| (c, with_superclasses(data, &[c]))).collect();
+        let instances = |&term: &TermId| {
+            let nodes = data.nodes_of(&Target::Class(data.subclasses(term)));
+            Entities { selector: Selector::Class, term, nodes, is_sort: true }
+        };
+        let mut all: Vec<_> = classes.par_iter().map(instances).collect();
+        let sizes = all.iter().map(|class| (class.term, class.nodes.len())).collect();
+        all.retain(|class| class.nodes.len() >= min_support);
+        let has_many_classes = all.len() > FEW_CLASSES;
+
         let is_untyped =
             |node: &&TermId| graph.properties_of(**node).binary_search(&data.rdf_type).is_err();
-        if nodes.iter().filter(is_untyped).count() as f64 > MOST_UNTYPED * nodes.len() as f64 {
-            targets.push(Entities { term: index.id(), is_class: false, nodes });
-        }
+        all.par_extend(store.properties().par_iter().flat_map_iter(|index| {
+            let (term, objects) = (index.id(), index.by_object().keys());
+            let is_link = term != data.rdf_type && graph.kind(objects[0]) != TermKind::Literal;
+            let ends = [(Selector::SubjectsOf, index.by_subject().keys())].into_iter();
+            ends.chain(is_link.then_some((Selector::ObjectsOf, objects))).map(
+                move |(selector, keys)| {
+                    let nodes = sorted(keys.to_vec());
+                    let untyped = nodes.iter().filter(is_untyped).count();
+                    let is_sort = untyped as f64 > MOST_UNTYPED * nodes.len() as f64
+                        || term == data.rdf_type && has_many_classes;
+                    Entities { selector, term, nodes, is_sort }
+                },
+            )
+        }));
+        all.retain(|target| target.nodes.len() >= min_support);
+        all.sort_by_key(|t| {
+            (std::cmp::Reverse(t.nodes.len()), t.term != data.rdf_type, t.selector)
+        });
+        let positions = all.iter().map(|target| (target.selector, target.term)).zip(0..).collect();
+        Self { all, subject_count, positions, lineages, sizes }
     }
-    targets.sort_by_key(|target| (std::cmp::Reverse(target.nodes.len()), !target.is_class));
-    targets
+
+    pub fn position(&self, selector: Selector, term: TermId) -> Option<usize> {
+        self.positions.get(&(selector, term)).copied()
+    }
+
+    pub fn lineage(&self, class: TermId) -> &[TermId] {
+        self.lineages.get(&class).map_or(&[], Vec::as_slice)
+    }
+
+    /// Orders classes from the narrowest.
+    pub fn breadth(&self, class: TermId) -> impl Ord + use<> {
+        (self.sizes[&class], std::cmp::Reverse(self.lineage(class).len()))
+    }
 }
 
 /// These classes and all above them, as far as they have IRIs.
-pub(super) fn with_superclasses(data: &Data, classes: &[TermId]) -> Vec<TermId> {
+fn with_superclasses(data: &Data, classes: &[TermId]) -> Vec<TermId> {
     let step = data.graph.graph().store().iri_id(rdfs::SUB_CLASS_OF).map(Walk::Forward);
     let above = step.map(|step| Walk::Repeat(step.into()).ends(classes, &data.graph));
     let mut all = sorted([classes, &above.unwrap_or_default()].concat());
     all.retain(|&class| data.graph.kind(class) == TermKind::Iri);
     all
-}
-
-impl Entities {
-    /// The subjects of a property say nothing new of another property's values.
-    pub fn describes(&self, property: TermId) -> bool {
-        self.is_class || self.term == property
-    }
-
-    fn includes(&self, other: &Self) -> bool {
-        other.nodes.iter().all(|node| self.nodes.binary_search(node).is_ok())
-    }
-
-    pub fn columns<'a>(&self, data: &'a Data, min_support: usize) -> Vec<Column<'a>> {
-        let mut owners = FxHashMap::<_, Vec<_>>::default();
-        for &node in &self.nodes {
-            for &property in data.graph.properties_of(node) {
-                owners.entry(property).or_default().push(node);
-            }
-        }
-        owners.retain(|&property, nodes| property != data.rdf_type && nodes.len() >= min_support);
-        let column = |(property, nodes): (TermId, Vec<TermId>)| {
-            let mut cursor =
-                Cursor::new(data.graph.graph().store().property(property)?.by_subject());
-            let cells = nodes.into_iter().map(|node| (node, cursor.get(node)));
-            Some(Column { property, cells: cells.collect() })
-        };
-        let mut columns: Vec<_> = owners.into_iter().filter_map(column).collect();
-        columns.sort_unstable_by_key(|column| column.property);
-        columns
-    }
-}
-
-/// Drops each constraint that a more general target has: a superclass, a class with the same
-/// instances, or the subjects of the constraint's property. Returns each with its target's position.
-pub(super) fn most_general(
-    data: &Data,
-    targets: &[Entities],
-    found: Vec<Vec<Found>>,
-) -> Vec<(usize, Found)> {
-    let key = |found: &Found| {
-        (
-            found.property,
-            found.constraint.parameter(),
-            super::discovered::argument(&found.constraint),
-        )
-    };
-    let mut holders = FxHashMap::<_, Vec<usize>>::default();
-    for (at, found) in found.iter().enumerate() {
-        found.iter().for_each(|found| holders.entry(key(found)).or_default().push(at));
-    }
-    let mut kept = Vec::new();
-    for (at, (target, found)) in targets.iter().zip(found).enumerate() {
-        let above: FxHashSet<_> = with_superclasses(data, &[target.term]).into_iter().collect();
-        for found in found {
-            let is_more_general = |&other_at: &usize| {
-                let (other, is_earlier) = (&targets[other_at], other_at < at);
-                match (other.is_class, target.is_class) {
-                    _ if other_at == at => false,
-                    _ if other.nodes == target.nodes && other.is_class == target.is_class => {
-                        // Of two with the same entities the superclass wins, or else the first.
-                        let is_above = target.is_class && above.contains(&other.term);
-                        let is_below = target.is_class
-                            && with_superclasses(data, &[other.term]).contains(&target.term);
-                        if is_above == is_below { is_earlier } else { is_above }
-                    }
-                    // Its exceptions would be reported twice.
-                    _ if found.exceptions > 0 && is_earlier && other.includes(target) => true,
-                    (true, true) => above.contains(&other.term),
-                    (false, true) => other.term == found.property,
-                    // Nearly every property would otherwise repeat that its subjects have a name.
-                    (_, false) => is_earlier && matches!(found.constraint, Constraint::MinCount(_)),
-                }
-            };
-            if !holders[&key(&found)].iter().any(is_more_general) {
-                kept.push((at, found));
-            }
-        }
-    }
-    kept
 }

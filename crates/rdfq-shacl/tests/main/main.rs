@@ -2,7 +2,10 @@
 #![allow(clippy::disallowed_methods, reason = "tests read the corpus")]
 
 mod change;
+mod corpus;
 mod discovery;
+mod hito;
+mod planted;
 mod validation;
 #[cfg(feature = "sparql")]
 mod w3c;
@@ -23,4 +26,10 @@ fn validator(shapes: &str) -> Validator {
 
 fn lines(report: &Report) -> Vec<String> {
     report.results().iter().map(ToString::to_string).collect()
+}
+
+fn turtle(found: &rdfq_shacl::Discovered) -> String {
+    let mut bytes = Vec::new();
+    found.write_turtle(&mut bytes).unwrap();
+    String::from_utf8(bytes).unwrap()
 }
