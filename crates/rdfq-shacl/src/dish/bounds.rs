@@ -106,6 +106,11 @@ impl Miner<'_> {
         }
         let bounds = if family == Some(Family::Number) {
             let is_whole = values.iter().all(|value| value.fract() == 0.0);
+            // Long numbers with the same count of digits are codes, such as a phone's.
+            let digits = [values[0], values[values.len() - 1]].map(|value| value.log10().floor());
+            if is_whole && digits[0] >= 4.0 && digits[0] == digits[1] {
+                return Ok(Vec::new());
+            }
             let [lower, upper] = bounds_of_numbers(&values);
             let bounds = if is_whole {
                 [lower.map(f64::floor), upper.map(f64::ceil)]

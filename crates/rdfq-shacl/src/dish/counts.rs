@@ -57,7 +57,7 @@ impl Miner<'_> {
         let index = column.property().and_then(|p| self.data.graph.graph().store().property(p));
         let anywhere = index.into_iter().flat_map(|index| index.by_subject().groups());
         let has_long_tail = 20 * beyond(limit + 1).count() >= beyond(limit).count()
-            && anywhere.filter(|cell| cell.1.len() > limit + 1).nth(1).is_some();
+            && anywhere.map(|cell| cell.1.len().saturating_sub(limit + 1)).sum::<usize>() > 1;
         let inspected: Vec<_> = beyond(limit).take(INSPECTED).collect();
         let restated = inspected.iter().filter(|cell| self.restate(cell.1[0], cell.1[1])).count();
         has_long_tail || 5 * restated >= inspected.len()

@@ -12,6 +12,8 @@ use std::borrow::Cow;
 /// A constraint is special to a target if as many other entities would break it this many times,
 /// and this many times as often.
 const LEAST_SURPRISE: usize = 5;
+/// There are many small classes, and an entity that is unlike its few peers is seldom wrong.
+const LEAST_FOR_EXCEPTIONS: usize = 200;
 
 /// A constraint that holds on a target.
 #[derive(Clone)]
@@ -94,7 +96,11 @@ impl Miner<'_> {
             if expected < LEAST_SURPRISE {
                 return Ok(None);
             }
-            allowed = allowed.min(expected / LEAST_SURPRISE);
+            allowed = if support < LEAST_FOR_EXCEPTIONS {
+                0
+            } else {
+                allowed.min(expected / LEAST_SURPRISE)
+            };
         }
         let exceptions = self.exceptions(conditions, &column.cells, allowed)?;
         if exceptions.len() > allowed || self.are_a_class(&exceptions, &column.cells) {

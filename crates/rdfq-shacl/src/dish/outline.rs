@@ -157,7 +157,11 @@ impl<'a> Miner<'a> {
         for column in &columns {
             self.control.check()?;
             let is_own = !is_class && column.property() == Some(target.term);
+            // A few entities may all have a property by chance, unless it is theirs alone or usual.
+            let owners = column.property().map_or(0, |property| self.targets.owners(property));
+            let is_expected = owners == nodes.len() || 2 * owners > self.targets.subject_count;
             if !is_own {
+                let miner = if is_expected { miner } else { miner.solid() };
                 found.extend(miner.wary().least_values(nodes, column)?);
             }
             if leads {
@@ -186,11 +190,18 @@ impl<'a> Miner<'a> {
 
     /// The columns of the properties that at least so many of the entities have.
     fn columns(&self, target: &Entities, least: usize) -> Vec<Column<'a>> {
-        let properties = properties_of(self.data, &target.nodes).into_iter();
-        properties
-            .filter(|&(property, count)| property != self.data.rdf_type && count >= least.max(1))
-            .map(|(property, _)| Column::along(self.data, Step::Forward(property), &target.nodes))
-            .collect()
+        let mut properties = properties_of(self.data, &target.nodes);
+        properties.retain(|&(property, count)| property != self.data.rdf_type && count >= least);
+        let mut owners: FxHashMap<_, Vec<_>> =
+            properties.iter().map(|&(p, count)| (p, Vec::with_capacity(count))).collect();
+        for &node in if owners.is_empty() { &[] } else { &target.nodes[..] } {
+            for property in self.data.graph.properties_of(node) {
+                owners.get_mut(property).into_iter().for_each(|nodes| nodes.push(node));
+            }
+        }
+        let column =
+            |&(p, _): &(TermId, _)| Column::along(self.data, Step::Forward(p), &owners[&p]);
+        properties.iter().map(column).collect()
     }
 
     /// What holds in this column, and would not for its property's values at large.
@@ -200,9 +211,9 @@ impl<'a> Miner<'a> {
         else {
             return Ok(Vec::new());
         };
-        let whole = self.targets.position(Selector::SubjectsOf, *property);
-        let is_whole = |at: usize| 9 * self.targets.all[at].nodes.len() <= 10 * column.cells.len();
-        if column.route.len() == 1 && whole.is_some_and(is_whole) {
+        // What fails for the property is not saved by leaving a few of its subjects out.
+        if column.route.len() == 1 && 10 * column.cells.len() >= 9 * self.targets.owners(*property)
+        {
             return Ok(Vec::new());
         }
         Miner { baseline: Some(baseline), ..*self }.describe(column)

@@ -73,7 +73,7 @@ impl<'a> Miner<'a> {
                 let lacking = right.column.cells.iter().map(|cell| cell.0);
                 let lacking = lacking.filter(|node| target.nodes.binary_search(node).is_ok());
                 let either = sorted(lacking.chain(left.column.cells.iter().map(|c| c.0)).collect());
-                let equal = miner.evaluate(&left.column.padded(&either), equals)?;
+                let equal = miner.descriptive().evaluate(&left.column.padded(&either), equals)?;
                 found.extend(equal.filter(|_| is_first));
             } else if has_order {
                 found.extend(miner.order(&both, right)?);

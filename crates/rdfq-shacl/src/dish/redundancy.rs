@@ -59,6 +59,13 @@ pub(super) fn most_general(data: &Data, targets: &Targets, placed: Vec<Placed>) 
         .filter(|it| !holders[&topic(&it.1)].iter().any(|&other| is_more_general(other, it)))
         .filter(|(at, found)| seen.insert((*at, topic(found))))
         .collect();
+    // A list of one adds little to saying that each entity has that value.
+    kept.retain(|(at, found)| match (found.parameter, &found.argument) {
+        ("in", Object::List(members)) if members.len() == 1 => !holders
+            .get(&(&found.route[..], "hasValue", members.first()))
+            .is_some_and(|it| it.contains(at)),
+        _ => true,
+    });
     let mut classes = FxHashMap::<_, Vec<usize>>::default();
     for (at, found) in kept.iter().filter(|it| targets.all[it.0].selector == Selector::Class) {
         classes.entry(topic(found)).or_default().push(*at);

@@ -89,6 +89,11 @@ impl Targets {
         self.positions.get(&(selector, term)).copied()
     }
 
+    /// How many subjects a property has, if it has enough for a target.
+    pub fn owners(&self, property: TermId) -> usize {
+        self.position(Selector::SubjectsOf, property).map_or(0, |at| self.all[at].nodes.len())
+    }
+
     pub fn lineage(&self, class: TermId) -> &[TermId] {
         self.lineages.get(&class).map_or(&[], Vec::as_slice)
     }

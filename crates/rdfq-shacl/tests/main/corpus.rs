@@ -1,6 +1,7 @@
 //! Shapes mined from published graphs.
 
 use crate::turtle;
+use rayon::prelude::*;
 use rdfq_core::internal::{rdf, rdfs};
 use rdfq_core::read::{Format, Options, Reader};
 use rdfq_core::{Graph, Term, Triple, Verdict};
@@ -76,19 +77,19 @@ sys.exit(0 if conforms else text[:1500])";
 #[test]
 #[ignore = "needs the corpus and pySHACL"]
 fn pyshacl_agrees_that_small_graphs_conform() {
-    let folder = tempfile::tempdir().unwrap();
-    let files = ["data.ttl", "shapes.ttl"].map(|name| folder.path().join(name));
-    let mut failures = Vec::new();
-    for (name, graph) in graphs().filter(|(_, graph)| graph.len() < 50_000) {
+    let complaint = |(name, graph): (String, Graph)| {
+        let folder = tempfile::tempdir().unwrap();
+        let files = ["data.ttl", "shapes.ttl"].map(|name| folder.path().join(name));
         let line = |t: Triple| format!("{} {} {} .\n", t.subject(), t.property(), t.object());
         std::fs::write(&files[0], graph.triples().map(line).collect::<String>()).unwrap();
         std::fs::write(&files[1], turtle(&exact(&graph))).unwrap();
         let mut python = std::process::Command::new("python");
         let done = python.args(["-W", "ignore", "-c", PYSHACL]).args(&files).output().unwrap();
-        if !done.status.success() {
-            failures.push(format!("{name}: {}", String::from_utf8_lossy(&done.stderr)));
-        }
-    }
+        let output = String::from_utf8_lossy(&done.stderr);
+        (!done.status.success()).then(|| format!("{name}: {output}"))
+    };
+    let small: Vec<_> = graphs().filter(|(_, graph)| graph.len() < 50_000).collect();
+    let failures: Vec<_> = small.into_par_iter().filter_map(complaint).collect();
     assert!(failures.is_empty(), "{}", failures.join("\n"));
 }
 
