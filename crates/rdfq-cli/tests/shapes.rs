@@ -9,7 +9,7 @@ fn the_shapes_of_one_table_check_the_next() {
     let folder = tempfile::tempdir().unwrap();
     let rows: String = (0..40).map(|n| format!("item {n},{}\n", n + 1)).collect();
     std::fs::write(folder.path().join("jan.csv"), format!("name,price\n{rows}")).unwrap();
-    std::fs::write(folder.path().join("feb.csv"), format!("name,price\n{rows}nail,\n")).unwrap();
+    std::fs::write(folder.path().join("feb.csv"), format!("name,price\n{rows}item 40,\n")).unwrap();
     let run =
         |line: &str| cargo_bin_cmd!("rdfq").current_dir(&folder).args(line.split(' ')).assert();
     let json = |done: assert_cmd::assert::Assert| -> Json {

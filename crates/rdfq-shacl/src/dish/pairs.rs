@@ -10,7 +10,7 @@ use super::miner::{Found, Mined, Miner};
 use super::targets::Entities;
 use crate::model::{Constraint, Order};
 use crate::plan::sorted;
-use rdfq_core::internal::{TermId, Value};
+use rdfq_core::internal::{TermId, Value, xsd};
 
 /// Strangers must break a condition at least this many times, and at least this share of the time.
 const LEAST_BY_CHANCE: (usize, f64) = (8, 0.1);
@@ -18,6 +18,7 @@ const LEAST_BY_CHANCE: (usize, f64) = (8, 0.1);
 const LEAST_CONTRAST: usize = 5;
 /// With fewer entities, that none has a tie may be luck.
 const LEAST_FOR_STRICT: usize = 200;
+const G_YEAR_MONTH: &str = "http://www.w3.org/2001/XMLSchema#gYearMonth";
 
 /// A property's column, with what decides which others it is compared with.
 pub(super) struct Operand<'a> {
@@ -91,7 +92,12 @@ impl<'a> Miner<'a> {
             Some((Family::Date, _)) => self.evaluate(column, before(Order::AtMost))?,
             _ => self.unlike_strangers(column, before(Order::AtMost))?,
         };
-        let Some(found) = found else { return Ok(None) };
+        // Other validators order no years or months, so such an order is stated only to report its
+        // exceptions. Shapes that their source conforms to then pass everywhere.
+        let is_portable = !matches!(right.scale, Some((_, xsd::G_YEAR | G_YEAR_MONTH)));
+        let Some(found) = found.filter(|found| is_portable || found.exceptions > 0) else {
+            return Ok(None);
+        };
         // SHACL fails two dates that it cannot compare, such as a day and a year. They are no error.
         let is_unordered = |a, b| match (graph.value(a), graph.value(b)) {
             (Value::Time(x), Value::Time(y)) => {

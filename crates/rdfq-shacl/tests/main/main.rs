@@ -1,5 +1,6 @@
 //! The crate through its public API.
-#![allow(clippy::disallowed_methods, reason = "tests read the corpus")]
+#![allow(clippy::disallowed_methods, clippy::disallowed_types, reason = "tests read the corpus")]
+#![allow(clippy::disallowed_macros, reason = "tests print their figures")]
 
 mod change;
 mod corpus;
