@@ -1,7 +1,6 @@
 """Shape discovery, load included, beside sheXer; and how its time grows."""
 
 from harness import Bench, compare
-
 from suites.validate import write_people
 
 
