@@ -12,6 +12,7 @@ pub use report::Report;
 
 use rdfq_core::{Control, Error, Findings, Graph};
 use rdfq_dc::Rules;
+use rdfq_lint::Lint;
 use rdfq_repair::Repairer;
 use rdfq_shacl::Shapes;
 
@@ -29,6 +30,7 @@ use rdfq_shacl::Shapes;
 pub struct Audit {
     rules: Option<Rules>,
     shapes: Option<Shapes>,
+    lint: Lint,
     baseline: Option<Baseline>,
     dismissals: Dismissals,
     seed: u64,
@@ -51,6 +53,12 @@ impl Audit {
     #[must_use]
     pub fn with_shapes(self, shapes: Shapes) -> Self {
         Self { shapes: Some(shapes), ..self }
+    }
+
+    /// Sets how the graph is linted: against which ontology, and without which checks. The default is every check.
+    #[must_use]
+    pub fn with_lint(self, lint: Lint) -> Self {
+        Self { lint, ..self }
     }
 
     /// Compares the findings with an earlier report's, and looks for counts that have dropped since.
@@ -100,12 +108,14 @@ impl Audit {
         repairer = self.shapes.iter().cloned().fold(repairer, Repairer::with_shapes);
         repairer = discovered.iter().cloned().fold(repairer, Repairer::with_discovered_shapes);
 
-        let mut unrepaired = graph.load_findings().to_vec();
+        let lint = self.lint.clone().with_control(control()).run(graph)?;
+        let mut unrepaired: Vec<_> = lint.findings().iter().cloned().collect();
         unrepaired.extend(self.baseline.iter().flat_map(|baseline| baseline.drops(graph)));
         let cut_short = rules
             .as_ref()
             .and_then(Rules::incomplete)
-            .or(discovered.as_ref().and_then(|shapes| shapes.incomplete()));
+            .or(discovered.as_ref().and_then(|shapes| shapes.incomplete()))
+            .or(lint.findings().incomplete());
         let examine = |repairer: &Repairer| -> Result<Findings, Error> {
             let repairs = repairer.run(graph)?;
             let all = [&unrepaired[..], repairs.findings()].concat();

@@ -5,6 +5,7 @@ use crate::input::Input;
 use crate::output::{Output, refuse_to_replace};
 use crate::session::{Outcome, Session};
 use anyhow::{Context, Result};
+use rdfq::lint::{Check, Lint};
 use rdfq::shacl::Shapes;
 use rdfq::{Audit, Baseline, Changes, Dismissals, Graph, Report};
 use std::io::{self, Write};
@@ -32,6 +33,12 @@ pub struct Arguments {
     /// Check the rules in this file
     #[arg(long, value_name = "FILE")]
     rules: Option<PathBuf>,
+    /// Also report terms that this ontology's namespaces do not have
+    #[arg(long, value_name = "FILE")]
+    ontology: Option<PathBuf>,
+    /// Switch these lint checks off; `rdfq lint --help` lists them
+    #[arg(long, value_name = "CHECK,…", value_delimiter = ',')]
+    without: Vec<Check>,
     /// The JSON report of an earlier audit. Lists what is new and what is fixed, and exits with 1 if anything is new
     #[arg(long, value_name = "REPORT")]
     baseline: Option<PathBuf>,
@@ -60,7 +67,7 @@ enum Format {
 
 impl Arguments {
     pub fn run(self, session: &Session) -> Result<Outcome> {
-        let others = [&self.shapes, &self.rules, &self.baseline, &self.dismissed];
+        let others = [&self.shapes, &self.rules, &self.ontology, &self.baseline, &self.dismissed];
         let inputs = || self.input.paths().chain(others.into_iter().flatten());
         self.output.check_against(inputs())?;
         let files: Vec<_> = self
@@ -70,7 +77,7 @@ impl Arguments {
             .collect();
         files.iter().try_for_each(|(path, _)| refuse_to_replace(path, inputs()))?;
 
-        let graph = self.input.load(session)?;
+        let graph = self.input.load_without_findings(session)?;
         let report = self.audit(&graph, session)?.run(&graph)?;
         session.warn_if(report.incomplete());
         if let Some(folder) = &self.out {
@@ -90,7 +97,12 @@ impl Arguments {
     }
 
     fn audit(&self, graph: &Graph, session: &Session) -> Result<Audit> {
-        let mut audit = Audit::new().with_seed(session.seed()).with_control(session.control());
+        let mut lint = self.without.iter().copied().fold(Lint::new(), Lint::without);
+        if let Some(path) = &self.ontology {
+            lint = lint.with_ontology(self.input.load_other(path, session)?);
+        }
+        let mut audit =
+            Audit::new().with_lint(lint).with_seed(session.seed()).with_control(session.control());
         if let Some(path) = &self.rules {
             let rules = read_rules(path, graph)?;
             if rules.is_empty() {
