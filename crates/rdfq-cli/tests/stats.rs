@@ -1,5 +1,11 @@
 //! `rdfq stats`, and the reading options that every command shares.
-#![allow(clippy::disallowed_methods, reason = "tests of the command write files")]
+#![allow(
+    clippy::disallowed_methods,
+    clippy::disallowed_types,
+    reason = "tests of the command write files"
+)]
+
+mod support;
 
 use serde_json::{Value as Json, json};
 
@@ -72,4 +78,76 @@ fn warnings_are_capped_and_say_so() {
     let (status, _, messages) = stats(&(data + "broken\n"), "g.nt --skip-invalid");
     assert_eq!((status, messages.lines().count()), (0, 7), "{messages}");
     assert!(messages.contains("g.nt:9:1") && messages.contains("3 more warnings"));
+}
+
+/// Statements about 200 people, with a few faults, as `[subject, property, value]`. A value that
+/// starts with `http:` is an IRI.
+fn people() -> Vec<[String; 3]> {
+    let mut statements = Vec::new();
+    for number in 0..200 {
+        let city = number % 8;
+        let values = [
+            ("name", if number == 9 { "NULL".into() } else { format!("Person {number}") }),
+            ("city", format!("http://e.org/city{city}")),
+            (
+                "country",
+                ["France", "Peru", "Japan", "Ghana"][(city + usize::from(number == 5)) % 4].into(),
+            ),
+        ];
+        let values = values.into_iter().filter(|&(property, _)| (number, property) != (7, "name"));
+        statements
+            .extend(values.map(|(p, value)| [format!("http://e.org/p{number}"), p.into(), value]));
+    }
+    statements
+}
+
+fn written_as(extension: &str, statements: &[[String; 3]]) -> String {
+    let lines = statements.iter().map(|[s, p, o]| {
+        let is_iri = o.starts_with("http:");
+        let term = if is_iri { format!("<{o}>") } else { format!("\"{o}\"") };
+        match extension {
+            "nt" => format!("<{s}> <http://e.org/{p}> {term} ."),
+            "nq" => format!("<{s}> <http://e.org/{p}> {term} <urn:{p}> ."),
+            "ttl" => format!("<{s}> <{p}> {term} ."),
+            "trig" => format!("<urn:{p}> {{ <{s}> <{p}> {term} }}"),
+            "rdf" => {
+                let rest = if is_iri { format!(" rdf:resource='{o}'/>") } else { format!(">{o}</{p}>") };
+                format!("<rdf:Description rdf:about='{s}'><{p} xmlns='http://e.org/'{rest}</rdf:Description>")
+            }
+            _ => json!({"@id": s, p: if is_iri { json!({"@id": o}) } else { json!(o) }}).to_string(),
+        }
+    });
+    let body = lines.collect::<Vec<_>>().join(if extension == "jsonld" { ",\n" } else { "\n" });
+    match extension {
+        "ttl" | "trig" => format!("BASE <http://e.org/>\n{body}"),
+        "rdf" => format!(
+            "<rdf:RDF xmlns:rdf='http://www.w3.org/1999/02/22-rdf-syntax-ns#'>{body}</rdf:RDF>"
+        ),
+        "jsonld" => format!(r#"{{"@context": {{"@vocab": "http://e.org/"}}, "@graph": [{body}]}}"#),
+        _ => body,
+    }
+}
+
+#[test]
+fn shapes_rules_and_findings_are_the_same_in_any_syntax_and_order() {
+    let (folder, mut statements) = (support::Scratch::new(), people());
+    let results = |extension: &str, statements: &[[String; 3]]| {
+        let file = folder.file(&format!("g.{extension}"), written_as(extension, statements));
+        let mut findings = support::json("audit", &file, &[])["findings"].take();
+        findings
+            .as_array_mut()
+            .unwrap()
+            .iter_mut()
+            .for_each(|finding| finding["source"] = Json::Null);
+        let [shapes, rules] =
+            ["shapes", "rules"].map(|of| support::json(of, &file, &[])[of].take());
+        [shapes, rules, findings]
+    };
+    let expected = results("nt", &statements);
+    assert!(expected.iter().all(|list| !list.as_array().unwrap().is_empty()), "{expected:?}");
+    let mut rng = fastrand::Rng::with_seed(1);
+    for extension in ["nt", "nq", "ttl", "trig", "rdf", "jsonld"] {
+        rng.shuffle(&mut statements);
+        assert_eq!(results(extension, &statements), expected, "{extension}");
+    }
 }

@@ -91,7 +91,7 @@ fn merge_dictionaries(parts: Vec<Keys>, in_use: &[Vec<bool>]) -> (Keys, Vec<Vec<
     let bytes = distinct().map(|entry| entry.key.len()).sum();
     let mut merged = Keys::with_capacity(distinct().count(), bytes);
     let mut ids: Vec<_> = parts.iter().map(|keys| vec![TermId(0); keys.len()]).collect();
-    for entry in &entries {
+    for entry in entries.chunks(32).flat_map(fetched_ahead) {
         if !entry.is_repeat() {
             merged.push(entry.key);
         }
@@ -99,4 +99,11 @@ fn merge_dictionaries(parts: Vec<Keys>, in_use: &[Vec<bool>]) -> (Keys, Vec<Vec<
         ids[part as usize][number as usize] = TermId(merged.len() as u32 - 1);
     }
     (merged, ids)
+}
+
+/// Sorted keys lie all over memory. Reading a little of each first lets the waits overlap.
+fn fetched_ahead<'a, 'k>(entries: &'a [Entry<'k>]) -> &'a [Entry<'k>] {
+    let ends = |key: &[u8]| key.first().zip(key.last()).map_or(0, |(first, last)| first ^ last);
+    std::hint::black_box(entries.iter().fold(0, |all, entry| all ^ ends(entry.key.as_bytes())));
+    entries
 }

@@ -48,6 +48,18 @@ impl Edges {
         &self.values[start..start + length]
     }
 
+    /// As [`get`](Self::get), for keys that are asked for in order. `cursor` starts at 0.
+    pub(crate) fn get_next(&self, key: TermId, cursor: &mut usize) -> &[TermId] {
+        let rest = &self.keys[*cursor..];
+        let mut reach = 1;
+        while rest.get(reach).is_some_and(|&other| other < key) {
+            reach *= 2;
+        }
+        let start = *cursor + rest[..reach.min(rest.len())].partition_point(|&other| other < key);
+        *cursor = start + self.keys[start..].iter().take_while(|&&other| other == key).count();
+        &self.values[start..*cursor]
+    }
+
     pub fn pairs(&self) -> impl Iterator<Item = (TermId, TermId)> + '_ {
         self.keys.iter().copied().zip(self.values.iter().copied())
     }
@@ -90,5 +102,23 @@ impl PropertyIndex {
 
     pub fn by_object(&self) -> &Edges {
         &self.by_object
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_cursor_finds_what_a_search_does() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        let pairs = (0..2000).map(|_| rng.u64(..1000) << 32 | rng.u64(..9)).collect();
+        let index = PropertyIndex::new(TermId(0), pairs);
+        for step in [1, 3, 100] {
+            let (edges, mut cursor) = (index.by_subject(), 0);
+            for key in (0..1200).step_by(step).map(TermId) {
+                assert_eq!(edges.get_next(key, &mut cursor), edges.get(key));
+            }
+        }
     }
 }

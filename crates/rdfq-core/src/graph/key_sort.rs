@@ -53,6 +53,7 @@ fn sort_from(entries: &mut [Entry<'_>], depth: usize) {
     if entries.len() < FEW || depth >= DEEPEST || entries.iter().all(|e| e.key.len() <= depth) {
         return compare_directly(entries, depth);
     }
+    let depth = depth + shared_length(entries, depth);
     let ties = |a: &Entry<'_>, b: &Entry<'_>| a.word == b.word;
     if entries.len() > MANY {
         entries.par_iter_mut().with_min_len(MANY).for_each(|entry| entry.load_word(depth));
@@ -63,6 +64,22 @@ fn sort_from(entries: &mut [Entry<'_>], depth: usize) {
         entries.sort_unstable_by_key(|entry| entry.word);
         entries.chunk_by_mut(ties).for_each(|tied| sort_from(tied, depth + WORD));
     }
+}
+
+/// How many more bytes all the keys share. One pass over a namespace saves one for each word of it.
+fn shared_length(entries: &[Entry<'_>], depth: usize) -> usize {
+    let mut shared = entries[0].tail(depth);
+    // The last is the likeliest to differ, which ends the pass early.
+    for entry in entries.iter().rev() {
+        let tail = entry.tail(depth);
+        if !tail.starts_with(shared) {
+            shared = &shared[..shared.iter().zip(tail).take_while(|(a, b)| a == b).count()];
+        }
+        if shared.len() < WORD {
+            break;
+        }
+    }
+    if shared.len() < WORD { 0 } else { shared.len() }
 }
 
 fn compare_directly<'a>(entries: &mut [Entry<'a>], depth: usize) {

@@ -11,12 +11,16 @@ use super::problems::Fault;
 use super::sink::{Harvest, Sink, Source};
 use super::terms::{Role, Scope};
 use crate::Error;
+use crate::graph::Interner;
 use crate::vocabulary::xsd;
 use memchr::{memchr, memchr2};
 use rayon::prelude::*;
 use std::io::Read;
 use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
+
+/// Lines whose terms are fetched from memory together.
+const BATCH: usize = 32;
 
 pub(super) fn read(
     source: &Source<'_>,
@@ -66,37 +70,55 @@ impl<'a> Worker<'a> {
     }
 
     fn chunk(&mut self, chunk: &Chunk) -> Result<(), Error> {
-        let mut last_subject = ("", 0);
-        for line in chunk.lines() {
-            let usual = split_usual(&chunk.text[line.clone()], self.has_graphs);
-            let is_text = || chunk.is_all_utf_8() || chunk.check_utf_8(line.clone()).is_ok();
-            let outcome = match usual.filter(|_| is_text()) {
-                Some(keys) => self.usual_line(chunk, line.start, keys, &mut last_subject),
-                None => self.any_line(chunk, line.clone()),
-            };
-            if let Err(fault) = outcome {
-                self.sink.skip(chunk, &fault, line)?;
+        let mut lines = chunk.lines().filter(|line| !line.is_empty()).peekable();
+        let mut batch = Vec::with_capacity(BATCH);
+        // Of each usual line's subject and object. Properties are few, and stay in the cache.
+        let mut hashes = [[0; 2]; BATCH];
+        while lines.peek().is_some() {
+            for (line, hashes) in lines.by_ref().take(BATCH).zip(&mut hashes) {
+                let is_text = || chunk.is_all_utf_8() || chunk.check_utf_8(line.clone()).is_ok();
+                let usual =
+                    split_usual(&chunk.text[line.clone()], self.has_graphs).filter(|_| is_text());
+                if let Some([subject, _, object, _]) = usual {
+                    *hashes = [subject, object].map(Interner::hash);
+                }
+                batch.push((line, usual));
+            }
+            let all = hashes.as_flattened().as_array::<{ 2 * BATCH }>();
+            all.into_iter().for_each(|all| self.sink.harvest.part.terms.fetch_ahead(all));
+            for ((line, usual), &hashes) in batch.drain(..).zip(&hashes) {
+                let outcome = match usual {
+                    Some(keys) => self.usual_line(chunk, line.start, keys, hashes),
+                    None => self.any_line(chunk, line.clone()),
+                };
+                if let Err(fault) = outcome {
+                    self.sink.skip(chunk, &fault, line)?;
+                }
             }
         }
         Ok(())
     }
 
     #[inline]
-    fn usual_line<'c>(
+    fn usual_line(
         &mut self,
         chunk: &Chunk,
         start: usize,
-        [subject, property, object, graph]: [&'c str; 4],
-        last_subject: &mut (&'c str, u32),
+        [subject, property, object, graph]: [&str; 4],
+        hashes: [u32; 2],
     ) -> Result<(), Fault> {
-        let at = |key: &str| start + (key.as_ptr().addr() - subject.as_ptr().addr());
-        if subject != last_subject.0 {
-            *last_subject = (subject, self.sink.term_at(subject, chunk, start)?);
-        }
-        let property = self.sink.term_at(property, chunk, at(property))?;
-        let object = self.sink.term_at(object, chunk, at(object))?;
+        let mut number = |key: &str, hash| {
+            let at = start + (key.as_ptr().addr() - subject.as_ptr().addr());
+            let number = self.sink.hashed_term(key, hash, || Some(chunk.place(at)));
+            number.map_err(|cause| Fault::fatal(at, cause))
+        };
+        let triple = [
+            number(subject, hashes[0])?,
+            number(property, Interner::hash(property))?,
+            number(object, hashes[1])?,
+        ];
         self.sink.set_graph(graph);
-        self.sink.push([last_subject.1, property, object]);
+        self.sink.push(triple);
         Ok(())
     }
 

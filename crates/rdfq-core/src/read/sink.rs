@@ -104,8 +104,18 @@ impl<'a> Sink<'a> {
         key: &str,
         place: impl FnOnce() -> Option<Place>,
     ) -> Result<u32, String> {
+        self.hashed_term(key, Interner::hash(key), place)
+    }
+
+    #[inline]
+    pub fn hashed_term(
+        &mut self,
+        key: &str,
+        hash: u32,
+        place: impl FnOnce() -> Option<Place>,
+    ) -> Result<u32, String> {
         let term = TermRef::from_key(key);
-        let (number, is_new) = self.harvest.part.terms.intern(term);
+        let (number, is_new) = self.harvest.part.terms.intern_hashed(term, hash);
         if is_new && let Some((kind, cause)) = self.check(term)? {
             let term = Some(term.to_term());
             self.harvest.problems.push(Problem { place: place(), kind, cause, term });

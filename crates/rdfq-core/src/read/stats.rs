@@ -290,16 +290,20 @@ impl PropertyStats {
 
 impl ClassStats {
     fn new(store: &Store, names: &Names, class: TermId, instances: &[TermId]) -> Self {
-        let mut usage = BTreeMap::<TermId, (usize, Vec<TermId>)>::new();
+        let mut usage = BTreeMap::new();
         for &instance in instances {
             for &property in store.properties_of(instance) {
-                let (subjects, values) = usage.entry(property).or_default();
+                let (index, cursor, subjects, values) = usage
+                    .entry(property)
+                    .or_insert_with(|| (store.property(property), 0, 0, Vec::new()));
                 *subjects += 1;
-                values.extend(store.objects(instance, property));
+                values.extend(
+                    index.map_or(&[][..], |index| index.by_subject().get_next(instance, cursor)),
+                );
             }
         }
         let mut properties = Vec::new();
-        for (property, (subjects, mut values)) in usage {
+        for (property, (_, _, subjects, mut values)) in usage {
             values.sort_unstable();
             properties.push(PropertyStats::new(store, names, property, subjects, &values));
         }
