@@ -94,6 +94,7 @@ checks! {
     MissingInverse = "missing-inverse", Warning, "A link with no link back, where nearly all have one";
     LabelClash = "label-clash", Error, "Two preferred SKOS labels in one language, or one label in two roles";
     SharedIdentifier = "shared-identifier", Warning, "Entities that share an identifier: a duplicate or a wrong link";
+    SharedMatch = "shared-match", Hint, "Concepts that are each the exact match of one other concept";
     Skipped = "skipped", Error, "Broken input that the reader passed over";
     ShortRow = "short-row", Warning, "A row with fewer cells than the header";
 }

@@ -4,7 +4,7 @@ use crate::fault::{Fault, Mend, Site};
 use rdfq_core::internal::TermId;
 use rdfq_core::patch::{Patch, Quad};
 use rdfq_core::{Graph, Term, Triple};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Each mend is beside the sentence that explains it.
 #[derive(Clone, Debug, Default)]
@@ -35,7 +35,7 @@ impl Mends {
     pub fn patch(&self, graph: &Graph) -> Patch {
         let store = graph.store();
         let mut patch = Patch::new();
-        let mut noted = rustc_hash::FxHashSet::default();
+        let mut noted = FxHashSet::default();
         for ids in store.triples() {
             let mends = self.of_triple(ids);
             if mends.iter().all(Option::is_none) {
@@ -46,8 +46,8 @@ impl Mends {
             let notes = notes.filter(|&note| noted.insert((ids[0], ids[1], note))).cloned();
             patch.replace(graph, [&entity, &property], [Some(&value), None], notes.collect());
             let Some(new) = self.mended(graph, ids) else { continue };
-            let is_stated = graph.contains(&new);
-            for name in graph_names(graph, ids).into_iter().filter(|_| !is_stated) {
+            let stated = ids_of(graph, &new).map(|ids| graph_names(graph, ids)).unwrap_or_default();
+            for name in graph_names(graph, ids).into_iter().filter(|name| !stated.contains(name)) {
                 patch.add(Quad::new(new.clone(), name));
             }
         }
@@ -81,6 +81,13 @@ impl Mends {
         });
         Some(Triple::new(entity?, property?, value?))
     }
+}
+
+/// The ids of a triple that the graph has.
+fn ids_of(graph: &Graph, triple: &Triple) -> Option<[TermId; 3]> {
+    let id = |term| graph.store().id(term);
+    let ids = [id(triple.subject())?, id(triple.property())?, id(triple.object())?];
+    graph.contains(triple).then_some(ids)
 }
 
 fn graph_names(graph: &Graph, ids: [TermId; 3]) -> Vec<Option<Term>> {

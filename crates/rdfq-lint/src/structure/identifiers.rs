@@ -2,7 +2,7 @@
 //! wrong identifier; the data cannot say which, so nothing is merged.
 
 use crate::Check;
-use crate::data::{Data, words};
+use crate::data::{Data, SKOS, words};
 use crate::fault::{Fault, Site};
 use crate::links::replaced::successors;
 use rdfq_core::internal::{PropertyIndex, TermId, count, is_placeholder, percent};
@@ -74,6 +74,9 @@ pub(crate) fn faults(data: &Data<'_>) -> Vec<Fault> {
             "Entities share a value of {}: a duplicate or a wrong link",
             data.name(property.id())
         );
+        // Thesauri match loosely: a country and its present state may well share a match.
+        let is_match = data.text(property.id()).strip_prefix(SKOS) == Some("exactMatch");
+        let check = if is_match { Check::SharedMatch } else { Check::SharedIdentifier };
         let unique = percent(1.0 - shared.len() as f64 / distinct as f64);
         for (value, entities) in shared {
             let current: Vec<_> =
@@ -93,7 +96,7 @@ pub(crate) fn faults(data: &Data<'_>) -> Vec<Fault> {
                     others.unwrap_or_default(),
                 );
                 let site = Site::Triple([entity, property.id(), value]);
-                faults.push(Fault::new(Check::SharedIdentifier, site, &group).because(reason));
+                faults.push(Fault::new(check, site, &group).because(reason));
             }
         }
     }
