@@ -77,10 +77,9 @@ fn bounds_of_numbers(ascending: &[f64]) -> [Option<f64>; 2] {
 impl Miner<'_> {
     pub fn range(&self, column: &Column<'_>) -> Mined<Vec<Found>> {
         let graph = &self.data.graph;
-        let family = column.common(|id| self.family(id)).pop();
-        if column.cells.len() < LEAST_VALUES
-            || !matches!(family, Some(Family::Number | Family::Date))
-        {
+        let is_large = column.cells.len() >= LEAST_VALUES;
+        let family = is_large.then(|| column.common(|id| self.family(id)).pop()).flatten();
+        if !matches!(family, Some(Family::Number | Family::Date)) {
             return Ok(Vec::new());
         }
         let (mut values, mut has_zone) = (Vec::new(), false);
@@ -150,7 +149,10 @@ impl Miner<'_> {
             return Ok(Vec::new());
         }
         let length = |id| self.data.graph.term(id).text().chars().count() as u64;
-        let mut lengths: Vec<_> = column.values().map(length).collect();
+        // Terms lie in memory in the order of their ids.
+        let mut values: Vec<_> = column.values().collect();
+        values.sort_unstable();
+        let mut lengths: Vec<_> = values.into_iter().map(length).collect();
         let at = (lengths.len() - 1) * 98 / 100;
         let (_, &mut edge, tail) = lengths.select_nth_unstable(at);
         let Some(most) = [20, 50, 100, 200, 500].into_iter().find(|&most| most >= 3 * edge) else {
@@ -159,8 +161,11 @@ impl Miner<'_> {
         if tail.iter().any(|length| (most * 2 / 3..most * 2).contains(length)) {
             return Ok(Vec::new());
         }
-        let least = self.descriptive().evaluate(column, Constraint::MinLength(1))?;
-        Ok(least.into_iter().chain(self.evaluate(column, Constraint::MaxLength(most))?).collect())
+        let Some(longest) = self.evaluate(column, Constraint::MaxLength(most))? else {
+            return Ok(Vec::new());
+        };
+        let shortest = self.descriptive().evaluate(column, Constraint::MinLength(1))?;
+        Ok(shortest.into_iter().chain([longest]).collect())
     }
 }
 

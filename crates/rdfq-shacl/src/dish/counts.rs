@@ -38,6 +38,9 @@ impl Miner<'_> {
         let is_tagged = |id| self.data.graph.term(id).language().is_some();
         let usual = self.usual_count(column);
         let found = self.evaluate(column, Constraint::MaxCount(usual))?;
+        if found.is_none() && self.inherits(&["uniqueLang"]) {
+            return Ok(None);
+        }
         let found = found.filter(|it| it.exceptions == 0 || !self.is_many_valued(column, usual));
         match found {
             Some(found) if usual == 1 && found.exceptions == 0 => Ok(Some(found)),

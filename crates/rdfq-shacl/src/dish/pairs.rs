@@ -35,8 +35,8 @@ impl<'a> Miner<'a> {
         'a: 'c,
     {
         let scale = |id| {
-            let family = self.family(id).filter(|&family| family != Family::Text);
-            family.zip(self.data.graph.term(id).datatype())
+            let family = self.family(id).filter(|&family| family != Family::Text)?;
+            Some((family, self.data.graph.term(id).datatype()?))
         };
         let property = column.property().expect("an operand has a step");
         let (scale, sample) = (column.common(scale).pop(), sorted(column.sample().collect()));

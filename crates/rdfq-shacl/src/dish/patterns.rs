@@ -117,6 +117,14 @@ impl Miner<'_> {
             let datatype = graph.term(id).datatype();
             datatype == Some(xsd::STRING) || datatype.is_some() && graph.value(id) == Value::Opaque
         };
+        // Text is far off in memory, so a few values decide whether the others are read.
+        let may_match = |id| match graph.value(id) {
+            Value::Text => graph.term(id).language().is_none(),
+            value => value == Value::Opaque,
+        };
+        if !column.sample().take(4).any(may_match) {
+            return Ok(None);
+        }
         let sample = tally(column.sample());
         if sample.len() < LEAST_DISTINCT.min(self.min_support) {
             return Ok(None);
@@ -145,8 +153,11 @@ impl Miner<'_> {
     pub fn namespace(&self, column: &Column<'_>) -> Mined {
         let (graph, store) = (&self.data.graph, self.data.graph.graph().store());
         let text = |id| Some(graph.term(id).text()).filter(|_| graph.kind(id) != TermKind::Blank);
-        let texts: Vec<_> = column.sample().map(|id| text(id).unwrap_or_default()).collect();
         let is_iri = column.common(|id| Some(graph.kind(id) == TermKind::Iri)) == [true];
+        if !is_iri && !column.sample().take(4).filter_map(text).any(|it| it.starts_with("http")) {
+            return Ok(None);
+        }
+        let texts: Vec<_> = column.sample().map(|id| text(id).unwrap_or_default()).collect();
         let start = common_start(&texts, self.tolerance == 0.0);
         let Some(start) = start.filter(|start| is_iri || start.starts_with("http")) else {
             return Ok(None);
