@@ -1,6 +1,7 @@
 //! `rdfq apply`
 
 use crate::input::Input;
+use crate::interrupt;
 use crate::output::refuse_to_replace;
 use crate::session::{Outcome, Session};
 use anyhow::{Context, Result, anyhow, bail, ensure};
@@ -92,7 +93,7 @@ impl<'a> CleanedCopy<'a> {
 
     pub fn write(&self, patch: &Patch, session: &Session) -> Result<()> {
         let Some(table) = self.table else {
-            return Ok(rdfq::io::save(self.path, |out| patch.write_applied(self.graph, out))?);
+            return interrupt::save(self.path, |out| patch.write_applied(self.graph, out));
         };
         let properties =
             patch.added().map(|quad| table::column_of(quad.triple().property().text()));
@@ -103,6 +104,6 @@ impl<'a> CleanedCopy<'a> {
             .filter(|_| is_own)
             .context("the patch changes more than this table's cells")?;
         let bytes = self.input.loader(session)?.rewrite_table(table, cells)?;
-        Ok(rdfq::io::save(self.path, |out| out.write_all(&bytes))?)
+        interrupt::save(self.path, |out| out.write_all(&bytes))
     }
 }

@@ -1,12 +1,7 @@
 //! Errors planted in real graphs should head the audit's new findings. They are placed by plain
 //! counts, with no help from rdfq's discovery.
-#![allow(
-    clippy::disallowed_macros,
-    clippy::disallowed_methods,
-    reason = "tests write files and print figures"
-)]
 
-use assert_cmd::Command;
+use crate::support::{corpus, json};
 use fastrand::Rng;
 use rdfq::internal::{Names, local_name};
 use rdfq::{Graph, Term, TermKind, Triple};
@@ -156,15 +151,11 @@ fn audit(triples: impl Iterator<Item = Triple>, file: &Path) -> Vec<Json> {
         writeln!(text, "{} {} {} .", it.subject(), it.property(), it.object()).unwrap();
     }
     std::fs::write(file, text).unwrap();
-    let mut command = Command::new(env!("CARGO_BIN_EXE_rdfq"));
-    let run = command.arg("audit").arg(file).args(["--format", "json"]).assert().success();
-    let mut report: Json = serde_json::from_slice(&run.get_output().stdout).unwrap();
-    serde_json::from_value(report["findings"].take()).unwrap()
+    serde_json::from_value(json("audit", file, &[])["findings"].take()).unwrap()
 }
 
 fn check(name: &str, dates: [&str; 2], dependency: Option<[&str; 2]>) {
-    let corpus = std::env::var("RDFQ_CORPUS").expect("RDFQ_CORPUS is set");
-    let graph = rdfq::io::load(format!("{corpus}/graphs/{name}.gz")).unwrap();
+    let graph = rdfq::io::load(corpus(&format!("graphs/{name}"))).unwrap();
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("graph.nt");
     let place = |finding: &Json| {

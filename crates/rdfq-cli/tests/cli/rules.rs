@@ -1,11 +1,8 @@
 //! `rdfq rules`, against the thesis, FastADC's results and experts' rules.
-#![allow(clippy::disallowed_methods, clippy::disallowed_types, reason = "tests read files")]
 
-mod support;
-
+use crate::support::{SAMPLE, Scratch, corpus, corpus_text, error, items, json, texts};
 use serde_json::Value as Json;
 use std::collections::{BTreeMap, BTreeSet};
-use support::{SAMPLE, Scratch, corpus, corpus_text, error, items, json, texts};
 
 /// For each column that a rule compares with itself, the results that satisfy the predicate.
 type Denial = BTreeMap<String, BTreeSet<char>>;

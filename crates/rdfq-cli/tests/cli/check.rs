@@ -1,12 +1,9 @@
 //! `rdfq check`, rule files, and their exports.
-#![allow(clippy::disallowed_methods, clippy::disallowed_types, reason = "tests read files")]
 
-mod support;
-
+use crate::support::{SAMPLE, Scratch, corpus, error, items, json, rdfq};
 use rdfq::dc::{Check, Rules};
 use rdfq::{Graph, Term};
 use std::collections::BTreeSet;
-use support::{SAMPLE, Scratch, corpus, error, items, json, rdfq};
 
 const TABLE: &str = "zip,city,opened\n035233,Birmingham,1990\n035233,Birmingham,2001\n035233,Brimingham,2030\n099501,,1950\n";
 

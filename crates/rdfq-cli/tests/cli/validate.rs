@@ -1,7 +1,6 @@
 //! `rdfq validate`
-#![allow(clippy::disallowed_methods, reason = "tests use files")]
 
-use assert_cmd::cargo::cargo_bin_cmd;
+use crate::support::{Scratch, corpus, outcome, rdfq};
 use serde_json::Value as Json;
 use std::collections::BTreeMap;
 
@@ -11,17 +10,10 @@ const SHAPES: &str = ":S sh:targetClass :C ; sh:path :p ; sh:in ( 1 ) ; sh:sever
 
 /// The exit status, standard output and standard error.
 fn validate(shapes: &str, options: &[&str]) -> (i32, String, String) {
-    let folder = tempfile::tempdir().unwrap();
-    for (name, text) in
-        [("data.ttl", ":a a :C ; :p '<b>&', 1 . :b a :C ; :p 2 ."), ("shapes.ttl", shapes)]
-    {
-        std::fs::write(folder.path().join(name), format!("{PREFIXES}{text}")).unwrap();
-    }
-    let mut command = cargo_bin_cmd!("rdfq");
-    command.current_dir(&folder).args(["validate", "data.ttl", "--shapes", "shapes.ttl"]);
-    let done = command.args(options).output().unwrap();
-    let [out, errors] = [done.stdout, done.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-    (done.status.code().unwrap(), out, errors)
+    let folder = Scratch::new();
+    folder.file("data.ttl", format!("{PREFIXES}:a a :C ; :p '<b>&', 1 . :b a :C ; :p 2 ."));
+    folder.file("shapes.ttl", format!("{PREFIXES}{shapes}"));
+    outcome(folder.rdfq("validate data.ttl --shapes shapes.ttl").args(options))
 }
 
 #[test]
@@ -64,8 +56,8 @@ fn ill_formed_shapes_stop_the_run_unless_skipped() {
 
 /// How many results each component gives.
 fn components(arguments: &str) -> BTreeMap<String, usize> {
-    let mut command = cargo_bin_cmd!("rdfq");
-    command.current_dir(format!("{}/shapes", std::env::var("RDFQ_CORPUS").unwrap()));
+    let mut command = rdfq();
+    command.current_dir(corpus("shapes"));
     let done =
         command.args(["validate", "--format=json"]).args(arguments.split(' ')).output().unwrap();
     let json: Json = serde_json::from_slice(&done.stdout).unwrap_or_else(|_| panic!("{done:?}"));

@@ -1,36 +1,19 @@
-//! `rdfq repair`, and the quality of repairs on the corpus. The clean data is seen only by the tests.
-#![allow(
-    clippy::disallowed_macros,
-    clippy::disallowed_methods,
-    reason = "tests read files and print figures"
-)]
+//! The quality of repairs on the corpus. The clean data is seen only by the tests.
 
-use assert_cmd::Command;
+use crate::support::{corpus, items, json};
 use rdfq::internal::table;
 use rdfq::repair::Repairer;
 use rdfq::{Graph, Term, Triple};
 use serde_json::Value as Json;
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Path, PathBuf};
-
-fn rdfq() -> Command {
-    Command::new(env!("CARGO_BIN_EXE_rdfq"))
-}
-
-fn corpus(name: &str) -> PathBuf {
-    let path = Path::new(&std::env::var("RDFQ_CORPUS").expect("RDFQ_CORPUS is set")).join(name);
-    if path.exists() { path } else { path.with_added_extension("gz") }
-}
+use std::path::Path;
 
 fn graph(name: &str) -> Graph {
     rdfq::io::load(corpus(&format!("graphs/{name}"))).unwrap()
 }
 
 fn repairs(data: &Path, options: &[&str]) -> Vec<Json> {
-    let run = rdfq().arg("repair").arg(data).args(["--format", "json"]).args(options).assert();
-    let document: Json = serde_json::from_slice(&run.success().get_output().stdout).unwrap();
-    assert_eq!(document["complete"], true);
-    document["repairs"].as_array().unwrap().clone()
+    items(&json("repair", data, options), "repairs").to_vec()
 }
 
 /// A table's cells by row and column, with numbers in one spelling.

@@ -1,17 +1,15 @@
 //! `rdfq shapes`
-#![allow(clippy::disallowed_methods, reason = "tests use files")]
 
-use assert_cmd::cargo::cargo_bin_cmd;
+use crate::support::Scratch;
 use serde_json::Value as Json;
 
 #[test]
 fn the_shapes_of_one_table_check_the_next() {
-    let folder = tempfile::tempdir().unwrap();
+    let folder = Scratch::new();
     let rows: String = (0..40).map(|n| format!("item {n},{}\n", n + 1)).collect();
-    std::fs::write(folder.path().join("jan.csv"), format!("name,price\n{rows}")).unwrap();
-    std::fs::write(folder.path().join("feb.csv"), format!("name,price\n{rows}item 40,\n")).unwrap();
-    let run =
-        |line: &str| cargo_bin_cmd!("rdfq").current_dir(&folder).args(line.split(' ')).assert();
+    folder.file("jan.csv", format!("name,price\n{rows}"));
+    folder.file("feb.csv", format!("name,price\n{rows}item 40,\n"));
+    let run = |line: &str| folder.rdfq(line).assert();
     let json = |done: assert_cmd::assert::Assert| -> Json {
         serde_json::from_slice(&done.get_output().stdout).unwrap()
     };

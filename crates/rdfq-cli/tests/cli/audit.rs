@@ -1,11 +1,8 @@
 //! `rdfq audit`, on the sample and on the corpus.
-#![allow(clippy::disallowed_methods, clippy::disallowed_types, reason = "tests read files")]
 
-mod support;
-
+use crate::support::{SAMPLE, Scratch, corpus, error, items, json, rdfq, texts};
 use serde_json::Value as Json;
 use std::collections::BTreeSet;
-use support::{SAMPLE, Scratch, corpus, error, items, json, rdfq, texts};
 
 fn local(term: &Json) -> &str {
     term.as_str().unwrap_or_default().trim_end_matches('>').rsplit('/').next().unwrap()
@@ -172,7 +169,7 @@ fn the_page_filters_saves_a_patch_and_runs_no_script_from_the_data() {
         sample().replace(":capital \"Accra\"", &format!(":capital \"{hostile}\"")),
     );
     rdfq().args(["audit", &data, "--out", &scratch.path("out")]).assert().success();
-    let script = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/browse_report.py");
+    let script = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cli/browse_report.py");
     let browsed = std::process::Command::new("python")
         .args([script, &scratch.path("out/report.html"), &scratch.path("accepted.rdfp")])
         .status();

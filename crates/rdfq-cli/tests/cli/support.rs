@@ -1,5 +1,4 @@
 //! What the tests of the commands share.
-#![allow(dead_code, reason = "each test file uses some of it")]
 
 use assert_cmd::Command;
 use serde_json::Value as Json;
@@ -58,10 +57,16 @@ pub fn texts<'a>(document: &'a Json, key: &str) -> Vec<&'a str> {
 
 /// Runs a command that must fail with status 2, for its message.
 pub fn error(arguments: &[&str]) -> String {
-    let output = rdfq().args(arguments).output().unwrap();
-    let message = String::from_utf8(output.stderr).unwrap();
-    assert_eq!(output.status.code(), Some(2), "{message}");
+    let (status, _, message) = outcome(rdfq().args(arguments));
+    assert_eq!(status, 2, "{message}");
     message
+}
+
+/// The exit status, standard output and standard error.
+pub fn outcome(command: &mut Command) -> (i32, String, String) {
+    let output = command.output().unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    (output.status.code().unwrap(), text(output.stdout), text(output.stderr))
 }
 
 /// A folder that is removed when this is dropped.
@@ -70,6 +75,23 @@ pub struct Scratch(tempfile::TempDir);
 impl Scratch {
     pub fn new() -> Self {
         Self(tempfile::tempdir().unwrap())
+    }
+
+    pub fn with(files: &[(&str, &str)]) -> Self {
+        let scratch = Self::new();
+        files.iter().for_each(|(name, text)| _ = scratch.file(name, text));
+        scratch
+    }
+
+    /// The command with these arguments, to be run in this folder.
+    pub fn rdfq(&self, arguments: &str) -> Command {
+        let mut command = rdfq();
+        command.current_dir(&self.0).args(arguments.split(' '));
+        command
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap()
     }
 
     pub fn path(&self, name: &str) -> String {

@@ -1,14 +1,7 @@
 //! `rdfq lint`
-#![allow(
-    clippy::disallowed_methods,
-    clippy::disallowed_types,
-    reason = "tests of the command use files"
-)]
 
-mod support;
-
+use crate::support::{Scratch, corpus, error, items, json, rdfq};
 use serde_json::Value as Json;
-use support::{Scratch, corpus, error, items, json, rdfq};
 
 fn lint(name: &str) -> Json {
     json("lint", corpus(&format!("graphs/{name}")), &[])

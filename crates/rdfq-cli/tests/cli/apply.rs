@@ -1,27 +1,13 @@
 //! From `rdfq repair` through a patch to a cleaned copy.
-#![allow(clippy::disallowed_methods, reason = "tests read and write files")]
 
-use assert_cmd::Command;
-use std::fs;
-use tempfile::TempDir;
+use crate::support::{Scratch, outcome};
 
 const TABLE: &str = "zip,city,note\r\n1,Birmingham,\"a, b\"\r\n1,Birmingham,007\r\n1,Birmingham,\r\n1,\"Brimingham\", x\r\n";
 
-fn folder(files: &[(&str, &str)]) -> TempDir {
-    let folder = TempDir::new().unwrap();
-    files.iter().for_each(|(name, text)| fs::write(folder.path().join(name), text).unwrap());
-    folder
-}
-
 /// The exit status, and what was said on standard error.
-fn rdfq(folder: &TempDir, arguments: &str) -> (i32, String) {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_rdfq"));
-    let output = command.current_dir(folder).args(arguments.split(' ')).output().unwrap();
-    (output.status.code().unwrap(), String::from_utf8(output.stderr).unwrap())
-}
-
-fn read(folder: &TempDir, name: &str) -> String {
-    fs::read_to_string(folder.path().join(name)).unwrap()
+fn rdfq(folder: &Scratch, arguments: &str) -> (i32, String) {
+    let (status, _, messages) = outcome(&mut folder.rdfq(arguments));
+    (status, messages)
 }
 
 #[test]

@@ -1,23 +1,13 @@
 //! `rdfq stats`, and the reading options that every command shares.
-#![allow(
-    clippy::disallowed_methods,
-    clippy::disallowed_types,
-    reason = "tests of the command write files"
-)]
 
-mod support;
-
+use crate::support::{self, Scratch, outcome};
 use serde_json::{Value as Json, json};
 
 /// The exit status, the output and the messages, with `input` as standard input and as `g.nt`.
 fn stats(input: &str, arguments: &str) -> (i32, String, String) {
-    let folder = tempfile::tempdir().unwrap();
-    std::fs::write(folder.path().join("g.nt"), input).unwrap();
-    let mut command = assert_cmd::Command::new(env!("CARGO_BIN_EXE_rdfq"));
-    command.current_dir(&folder).arg("stats").args(arguments.split(' ')).write_stdin(input);
-    let output = command.output().unwrap();
-    let text = |bytes| String::from_utf8(bytes).unwrap();
-    (output.status.code().unwrap(), text(output.stdout), text(output.stderr))
+    outcome(
+        Scratch::with(&[("g.nt", input)]).rdfq(&format!("stats {arguments}")).write_stdin(input),
+    )
 }
 
 #[test]
@@ -130,7 +120,7 @@ fn written_as(extension: &str, statements: &[[String; 3]]) -> String {
 
 #[test]
 fn shapes_rules_and_findings_are_the_same_in_any_syntax_and_order() {
-    let (folder, mut statements) = (support::Scratch::new(), people());
+    let (folder, mut statements) = (Scratch::new(), people());
     let results = |extension: &str, statements: &[[String; 3]]| {
         let file = folder.file(&format!("g.{extension}"), written_as(extension, statements));
         let mut findings = support::json("audit", &file, &[])["findings"].take();

@@ -1,14 +1,13 @@
 //! `rdfq views` on the corpus.
-#![allow(clippy::disallowed_methods, reason = "tests read files")]
 
-use assert_cmd::Command;
+use crate::support::{corpus, rdfq};
 use rdfq::views::{Algorithm, Discovery};
 use serde_json::{Value as Json, json};
 
 #[test]
 fn views_are_written_as_json_and_senseless_options_are_refused() {
     let rdfq = |options: &str| {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_rdfq"));
+        let mut command = rdfq();
         command.args("views - --input-format turtle".split(' ')).args(options.split(' '));
         command.write_stdin("<u:a> <u:p> 1 ; <u:q> 2 . <u:b> <u:p> 1 .").output().unwrap()
     };
@@ -24,14 +23,13 @@ fn views_are_written_as_json_and_senseless_options_are_refused() {
 #[test]
 #[ignore = "needs the corpus"]
 fn the_searches_give_the_counts_of_pyfim() {
-    let corpus = std::env::var("RDFQ_CORPUS").expect("RDFQ_CORPUS is set");
     for (name, counts) in [
         ("yago3-sample", [123, 978, 8_609]),
         ("fb13-people", [483, 1_761, 3_690]),
         ("codex-m", [242, 3_435, 24_804]),
         ("wikidata-arnold-literals", [770, 19_504, 69_169]),
     ] {
-        let graph = rdfq::io::load(format!("{corpus}/graphs/{name}.nt.gz")).unwrap();
+        let graph = rdfq::io::load(corpus(&format!("graphs/{name}.nt"))).unwrap();
         let run = |algorithm, support| {
             Discovery::new()
                 .with_algorithm(algorithm)

@@ -1,0 +1,20 @@
+//! The commands, run as their users run them. One binary, because linking is slow.
+#![allow(
+    clippy::disallowed_macros,
+    clippy::disallowed_methods,
+    clippy::disallowed_types,
+    reason = "tests use files and print figures"
+)]
+
+mod apply;
+mod audit;
+mod check;
+mod lint;
+mod planted;
+mod repair;
+mod rules;
+mod shapes;
+mod stats;
+mod support;
+mod validate;
+mod views;
