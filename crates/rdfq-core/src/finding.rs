@@ -14,6 +14,7 @@ pub struct Finding {
     score: f64,
     reasons: Vec<String>,
     fix: Option<Fix>,
+    is_diagnosis: bool,
     text: String,
     id: String,
     source: Option<String>,
@@ -96,6 +97,7 @@ impl Finding {
             score,
             reasons: Vec::new(),
             fix: None,
+            is_diagnosis: false,
             text: String::new(),
             id: String::new(),
             source: None,
@@ -119,6 +121,11 @@ impl Finding {
         Self { score, ..self }
     }
 
+    /// Whether the finding names the cause of the fault, where a broken rule is only a symptom.
+    pub fn with_diagnosis(self, is_diagnosis: bool) -> Self {
+        Self { is_diagnosis, ..self }
+    }
+
     /// Words the finding with the graph's labels and prefixes, which it cannot look up later.
     pub fn named(mut self, names: &crate::names::Names) -> Self {
         self.text = self.headline(|term| names.label(term), |term| names.property(term));
@@ -135,8 +142,12 @@ impl Finding {
         self.text = self.headline(|term| names.label(term), |term| names.property(term));
     }
 
-    /// Takes in what a weaker finding says of the same fault.
-    pub(crate) fn absorb(&mut self, weaker: Self) {
+    /// Takes in what a weaker finding says of the same fault. A diagnosis keeps its group and fix.
+    pub(crate) fn absorb(&mut self, mut weaker: Self) {
+        if weaker.is_diagnosis && !self.is_diagnosis {
+            weaker.score = self.score;
+            std::mem::swap(self, &mut weaker);
+        }
         for reason in weaker.reasons {
             if !self.reasons.contains(&reason) {
                 self.reasons.push(reason);

@@ -20,6 +20,9 @@ const LABEL_PROPERTIES: &[&str] = &[
 /// Longer labels and literals are shortened in sentences.
 const LONGEST_LABEL: usize = 60;
 
+/// With more IRIs under its own, an entity is a namespace, and they are no parts of it.
+const MOST_PARTS: usize = 50;
+
 /// Names the terms of one graph.
 #[derive(Clone)]
 pub struct Names {
@@ -33,7 +36,9 @@ pub struct Names {
 /// What follows the last `#`, `/` or `:` of an IRI, or all of it when nothing does.
 pub fn local_name(iri: &str) -> &str {
     let trimmed = iri.trim_end_matches(['/', '#']);
-    let start = trimmed.rfind(['#', '/']).or_else(|| trimmed.rfind(':')).map_or(0, |at| at + 1);
+    // The `#` of a stray HTML entity separates nothing.
+    let last = trimmed.rmatch_indices(['#', '/']).find(|&(at, _)| !trimmed[..at].ends_with('&'));
+    let start = last.map(|(at, _)| at).or_else(|| trimmed.rfind(':')).map_or(0, |at| at + 1);
     if start < trimmed.len() { &trimmed[start..] } else { iri }
 }
 
@@ -137,8 +142,12 @@ impl Names {
         let name = match self.split(term.text()) {
             _ if term.kind() == TermKind::Blank => term.to_string(),
             Some((prefix, _, local)) if !prefix.is_empty() => format!("{prefix}:{local}"),
-            _ if is_opaque(local) => last_two_segments(term.text()).to_owned(),
-            _ => local.to_owned(),
+            _ => {
+                let whole = self.whole_of(term.text());
+                let name = Some(local_name(whole)).filter(|name| !is_opaque(name));
+                let part = &term.text()[whole.len()..];
+                format!("{}{part}", name.unwrap_or_else(|| last_two_segments(whole)))
+            }
         };
         printable(&match self.stated_label(term) {
             Some(label) if is_opaque(local) || term.kind() == TermKind::Blank => {
@@ -146,6 +155,19 @@ impl Names {
             }
             _ => name,
         })
+    }
+
+    /// The entity of which `iri` names a part, as in `work/7/date` or `rome#this`, or else `iri`.
+    fn whole_of<'a>(&self, iri: &'a str) -> &'a str {
+        let store = self.graph.store();
+        let is_whole = |&at: &usize| {
+            store.iri_id(&iri[..at]).is_some_and(|id| !store.properties_of(id).is_empty())
+                && store.ids_starting_with(&format!("<{}", &iri[..=at])).len() <= MOST_PARTS
+        };
+        let cut = iri.match_indices(['/', '#']).map(|(at, _)| at).skip(2).find(is_whole);
+        // A capital marks a class under its ontology.
+        let cut = cut.filter(|_| !local_name(iri).starts_with(char::is_uppercase));
+        cut.map_or(iri, |at| &iri[..at])
     }
 
     /// The label that the data gives a node, in English if there is a choice.
@@ -251,4 +273,23 @@ fn quoted(text: &str) -> String {
 /// Control characters from the data must not reach a terminal.
 fn printable(text: &str) -> String {
     text.replace(char::is_control, "\u{fffd}")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_part_is_named_with_its_whole() {
+        let graph = Graph::from_turtle(
+            "<http://e.org/work/7> <urn:p> <http://e.org/work/7/making/date> .
+             <http://e.org/rome> <urn:p> <http://e.org/rome#this>, <http://e.org/oslo/map> .",
+        );
+        let names = Names::new(&graph.unwrap());
+        let label = |path: &str| names.label(&Term::iri(&format!("http://e.org/{path}")));
+        assert_eq!(label("work/7/making/date"), "work/7/making/date");
+        assert_eq!(label("rome#this"), "rome#this");
+        assert_eq!(label("oslo/map"), "map");
+        assert_eq!(label("id/&#352;iauliai"), "&#352;iauliai");
+    }
 }

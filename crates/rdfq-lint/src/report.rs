@@ -114,6 +114,7 @@ fn word(data: &Data<'_>, fault: &Fault, uses: &Uses, findings: &mut Vec<Finding>
             .at(entity, property, value)
             .with_reason(fault.reason.as_ref().unwrap_or(&fault.group))
             .with_fix(fix)
+            .with_diagnosis(fault.check.severity() != crate::Severity::Hint)
     };
     let of_value = fault.mend.clone().map(|mend| match mend {
         Mend::Replace(new) => Fix::SetValue(new),
