@@ -15,16 +15,20 @@ def run(bench: Bench) -> None:
         ours, theirs = bench.rdfq("stats", graph), bench.bare_parse(graph)
         compare(f"load {name}", ours, "pyoxigraph's bare parse", theirs)
 
+    growth(bench, "stats", repeats=3)
+
+
+def growth(bench: Bench, command: str, repeats: int) -> None:
+    """Runs a command on the first graph, and on `COPIES` copies of it."""
     graph = bench.unzipped(f"graphs/{GRAPHS[0]}.gz")
     larger = bench.scratch / f"{COPIES}-times-{GRAPHS[0]}"
     try:
         multiply(graph, larger)
-        small, large = bench.rdfq("stats", graph), bench.rdfq("stats", larger)
+        small, large = (bench.rdfq(command, data, repeats=repeats) for data in (graph, larger))
     finally:
         larger.unlink(missing_ok=True)
-    triples = [run.output.partition(" ")[0] for run in (small, large)]
     print(
-        f"load {triples[1]} triples: {large}; {triples[0]} triples: {small}; "
+        f"{command} on {COPIES} copies of {GRAPHS[0]}: {large}; on one: {small}; "
         f"{large.seconds / small.seconds:.1f} times the time, "
         f"{large.megabytes / small.megabytes:.1f} times the memory"
     )

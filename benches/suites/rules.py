@@ -5,7 +5,7 @@ import json
 import random
 from pathlib import Path
 
-from harness import Bench, Run, compare
+from harness import Argument, Bench, Run, compare
 
 COMPLETE = ["--all", "--predicates", "same", "--format", "json"]
 PEER_JOBS = [
@@ -60,7 +60,7 @@ def rule_count(run: Run) -> int:
 
 def incdc_against_fastdc(bench: Bench) -> None:
     for name, support in [("fb13-people", 5000), ("nomisma", 1000)]:
-        job = [
+        job: list[Argument] = [
             "rules",
             bench.unzipped(f"graphs/{name}.nt.gz"),
             *COMPLETE,
