@@ -103,11 +103,11 @@ fn could_be_honest(before: &str, sequence: &str) -> bool {
         'Â' | 'Ã' | 'Ä' | 'Å' => may_follow_a_letter && is_in_capitals,
         'Î' | 'Ï' | 'Ð' | 'Ñ' | 'È' | 'à'.. => may_follow_a_letter,
         // Other scripts give several in a row.
-        _ => !before
+        _ => before
             .char_indices()
             .rev()
             .nth(1)
-            .is_some_and(|(at, _)| garbled_character(&before[at..]).is_some()),
+            .is_none_or(|(at, _)| garbled_character(&before[at..]).is_none()),
     }
 }
 

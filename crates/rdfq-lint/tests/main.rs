@@ -230,7 +230,7 @@ fn tables_are_linted_by_cell() {
     let dirty = read(Format::Csv, &format!("id,name,age\n{rows}1,N/A,4x\n"));
     let expected = ["placeholder", "shared-identifier", "shared-identifier", "misfit-cell"];
     assert_eq!(kinds(&Lint::new(), &dirty), expected);
-    let cells = Lint::new().run(&dirty).unwrap().patch().cells();
+    let cells = Lint::new().run(&dirty).unwrap().patch().cells(&dirty);
     assert_eq!(cells, Some(vec![(31, "name".into(), String::new())]));
 }
 

@@ -16,7 +16,7 @@ fn a_cleaned_table_differs_only_in_the_repaired_cell() {
     assert_eq!(rdfq(at, "repair t.csv --rules r.dc --format patch -o p.rdfp --cleaned c.csv").0, 0);
     assert_eq!(rdfq(at, "apply t.csv --patch p.rdfp -o a.csv").0, 0);
     let expected = TABLE.replace("Brim", "Birm");
-    assert_eq!([read(at, "c.csv"), read(at, "a.csv")], [expected.clone(), expected]);
+    assert_eq!([at.read("c.csv"), at.read("a.csv")], [expected.clone(), expected]);
     assert!(rdfq(at, "apply t.csv --patch p.rdfp -o t.csv").1.contains("never overwritten"));
 }
 
@@ -28,7 +28,7 @@ fn a_stale_patch_is_refused_whole_unless_asked() {
     assert!(status == 2 && message.contains("<u:gone>") && !at.path().join("out.nt").exists());
     let (status, message) = rdfq(at, "apply g.nt --patch p.rdfp -o out.nt --skip-stale");
     assert_eq!((status, message.as_str()), (0, "stale: D <u:a> <u:p> <u:gone> .\n"));
-    assert_eq!(read(at, "out.nt"), "<u:a> <u:p> <u:x> .\n<u:b> <u:p> <u:y> .\n");
+    assert_eq!(at.read("out.nt"), "<u:a> <u:p> <u:x> .\n<u:b> <u:p> <u:y> .\n");
 }
 
 #[test]
@@ -53,7 +53,7 @@ fn the_update_leaves_a_store_as_the_cleaned_copy_does() {
     }
     let at = &folder(&[("g.nq", &data), ("r.dc", "DENY a.zip = b.zip AND a.city != b.city")]);
     assert_eq!(rdfq(at, "repair g.nq --rules r.dc --format sparql -o u.rq --cleaned c.nq").0, 0);
-    assert_eq!(read(at, "c.nq").matches("Birmingham").count(), 7);
+    assert_eq!(at.read("c.nq").matches("Birmingham").count(), 7);
     let script = "
 import pyoxigraph as ox
 store = ox.Store()
