@@ -12,7 +12,8 @@ fn rdfq(folder: &Scratch, arguments: &str) -> (i32, String) {
 
 #[test]
 fn a_cleaned_table_differs_only_in_the_repaired_cell() {
-    let at = &folder(&[("t.csv", TABLE), ("r.dc", "DENY a.zip = b.zip AND a.city != b.city")]);
+    let at =
+        &Scratch::with(&[("t.csv", TABLE), ("r.dc", "DENY a.zip = b.zip AND a.city != b.city")]);
     assert_eq!(rdfq(at, "repair t.csv --rules r.dc --format patch -o p.rdfp --cleaned c.csv").0, 0);
     assert_eq!(rdfq(at, "apply t.csv --patch p.rdfp -o a.csv").0, 0);
     let expected = TABLE.replace("Brim", "Birm");
@@ -23,9 +24,13 @@ fn a_cleaned_table_differs_only_in_the_repaired_cell() {
 #[test]
 fn a_stale_patch_is_refused_whole_unless_asked() {
     let patch = "D <u:a> <u:p> <u:gone> .\nA <u:b> <u:p> <u:y> .\n";
-    let at = &folder(&[("g.nt", "<u:a> <u:p> <u:x> .\n"), ("p.rdfp", patch)]);
+    let at = &Scratch::with(&[("g.nt", "<u:a> <u:p> <u:x> .\n"), ("p.rdfp", patch)]);
     let (status, message) = rdfq(at, "apply g.nt --patch p.rdfp -o out.nt");
-    assert!(status == 2 && message.contains("<u:gone>") && !at.path().join("out.nt").exists());
+    assert!(
+        status == 2
+            && message.contains("<u:gone>")
+            && !std::path::Path::new(&at.path("out.nt")).exists()
+    );
     let (status, message) = rdfq(at, "apply g.nt --patch p.rdfp -o out.nt --skip-stale");
     assert_eq!((status, message.as_str()), (0, "stale: D <u:a> <u:p> <u:gone> .\n"));
     assert_eq!(at.read("out.nt"), "<u:a> <u:p> <u:x> .\n<u:b> <u:p> <u:y> .\n");
@@ -51,7 +56,8 @@ fn the_update_leaves_a_store_as_the_cleaned_copy_does() {
             "<u:shop{number}> <u:at> {node} <u:g> .\n{node} <u:zip> \"1\" <u:g> .\n{node} <u:city> \"{city}\" <u:g> .\n"
         );
     }
-    let at = &folder(&[("g.nq", &data), ("r.dc", "DENY a.zip = b.zip AND a.city != b.city")]);
+    let at =
+        &Scratch::with(&[("g.nq", &data), ("r.dc", "DENY a.zip = b.zip AND a.city != b.city")]);
     assert_eq!(rdfq(at, "repair g.nq --rules r.dc --format sparql -o u.rq --cleaned c.nq").0, 0);
     assert_eq!(at.read("c.nq").matches("Birmingham").count(), 7);
     let script = "
@@ -64,5 +70,9 @@ for dataset in updated, cleaned:
     dataset.canonicalize(ox.CanonicalizationAlgorithm.UNSTABLE)
 assert set(updated) == set(cleaned)
 ";
-    Command::new("python").current_dir(at).args(["-c", script]).assert().success();
+    assert_cmd::Command::new("python")
+        .current_dir(at.path(""))
+        .args(["-c", script])
+        .assert()
+        .success();
 }
