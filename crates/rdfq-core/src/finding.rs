@@ -148,12 +148,16 @@ impl Finding {
             weaker.score = self.score;
             std::mem::swap(self, &mut weaker);
         }
-        for reason in weaker.reasons {
+        self.fix = self.fix.take().or(weaker.fix.take());
+        self.absorb_reasons(weaker);
+    }
+
+    pub(crate) fn absorb_reasons(&mut self, other: Self) {
+        for reason in other.reasons {
             if !self.reasons.contains(&reason) {
                 self.reasons.push(reason);
             }
         }
-        self.fix = self.fix.take().or(weaker.fix);
     }
 
     /// The place of the fault and its fix, without the reasons.

@@ -260,7 +260,7 @@ fn every_graph_is_audited_completely_and_its_known_faults_come_early() {
     let known = [
         ("nobel-laureates", "dateTimes>", 1465),
         ("nomisma", "#decimal>", 21),
-        ("npg-smithsonian", "-40-", 4),
+        ("npg-smithsonian", "\"-", 4),
     ];
     let (mut audited, mut seen) = (0, 0);
     for entry in std::fs::read_dir(corpus("graphs"))

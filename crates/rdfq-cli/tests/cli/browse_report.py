@@ -13,9 +13,9 @@ with sync_playwright() as playwright:
     page.on("pageerror", lambda error: errors.append(error))
     page.goto(report.as_uri())
     rows = page.locator("#list li")
-    expect(rows).to_have_count(5)
+    expect(rows).to_have_count(6)
 
-    expect(rows.filter(has_text="Ghana")).to_contain_text("</script><script>window.ran")
+    expect(rows.filter(has_text="</script><script>window.ran")).to_contain_text("Ghana")
     assert page.evaluate("window.ran") is None
     expect(page.locator("img")).to_have_count(0)
 

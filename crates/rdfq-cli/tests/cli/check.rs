@@ -158,7 +158,8 @@ fn exported_rules_find_the_same_violations_elsewhere() {
         broken_rules.extend(ours.iter().map(|line| line[..1].to_owned()));
         assert_eq!(
             python(IN_OXIGRAPH, [&data, &scratch.file("rules.rq", rules.to_sparql().unwrap())]),
-            ours
+            ours,
+            "{turtle}"
         );
         if seed < 2 {
             assert_eq!(

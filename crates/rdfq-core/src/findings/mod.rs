@@ -4,7 +4,7 @@ mod formats;
 mod identity;
 
 use crate::names::Names;
-use crate::{Finding, Graph, Incomplete, Verdict};
+use crate::{Finding, Fix, Graph, Incomplete, Term, Verdict};
 use identity::{Identities, digest};
 use rustc_hash::FxHashMap;
 use std::collections::hash_map::Entry;
@@ -127,19 +127,30 @@ impl fmt::Debug for Findings {
 
 /// Folds each finding into the best one about the same value of the same entity.
 fn merged(ranked: Vec<Finding>) -> Vec<Finding> {
-    let mut position_of = FxHashMap::default();
+    let (mut position_of, mut position_of_fix) =
+        (FxHashMap::default(), FxHashMap::<_, usize>::default());
     let mut kept: Vec<Finding> = Vec::new();
     for finding in ranked {
         let (Some(entity), Some(property)) = (finding.entity(), finding.property()) else {
             kept.push(finding);
             continue;
         };
-        match position_of.entry((entity.clone(), property.clone(), finding.value().cloned())) {
-            Entry::Occupied(position) => {
+        let key = |value: Option<&Term>| (entity.clone(), property.clone(), value.cloned());
+        // A value that one check finds missing may be what another would put in place of a wrong one.
+        let proposed = match finding.fix() {
+            Some(Fix::SetValue(new)) => Some(key(Some(new))),
+            _ => None,
+        };
+        let mended = proposed.as_ref().filter(|_| finding.value().is_none());
+        let mended = mended.and_then(|key| position_of_fix.get(key)).copied();
+        match (position_of.entry(key(finding.value())), mended) {
+            (_, Some(position)) => Finding::absorb_reasons(&mut kept[position], finding),
+            (Entry::Occupied(position), _) => {
                 Finding::absorb(&mut kept[*position.get() as usize], finding)
             }
-            Entry::Vacant(slot) => {
+            (Entry::Vacant(slot), _) => {
                 slot.insert(kept.len() as u32);
+                position_of_fix.extend(proposed.map(|key| (key, kept.len())));
                 kept.push(finding);
             }
         }
