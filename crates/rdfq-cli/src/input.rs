@@ -4,7 +4,7 @@ use crate::session::Session;
 use anyhow::{Result, bail};
 use rdfq::Graph;
 use rdfq::internal::count;
-use rdfq::io::Loader;
+use rdfq::io::{Loader, Parts};
 use rdfq::read::{ColumnType, DateOrder, Format, Options};
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
@@ -18,6 +18,12 @@ pub struct Input {
     /// RDF files, tables, folders or SPARQL endpoints; - is standard input
     #[arg(required = true, value_name = "DATA")]
     data: Vec<PathBuf>,
+    #[command(flatten)]
+    reading: Reading,
+}
+
+#[derive(clap::Args)]
+pub struct Reading {
     /// The format of DATA, such as turtle or csv [default: from each file's extension]
     #[arg(long, value_name = "FORMAT", help_heading = "Reading")]
     input_format: Option<Format>,
@@ -109,7 +115,7 @@ impl Input {
 
     /// As [`load`](Self::load), for a command whose result lists what was wrong with the input.
     pub fn load_without_findings(&self, session: &Session) -> Result<Graph> {
-        let graph = self.loader(session)?.load(&self.data)?;
+        let graph = self.reading.loader(session)?.load(&self.data)?;
         graph.load_notes().iter().for_each(|note| session.warn(note));
         if graph.is_empty() {
             warn_of_findings(&graph, session);
@@ -122,12 +128,27 @@ impl Input {
         Ok(graph)
     }
 
+    pub fn reading(&self) -> &Reading {
+        &self.reading
+    }
+
+    /// DATA, to be read a part at a time.
+    pub fn parts(&self, session: &Session) -> Result<Parts> {
+        Ok(self.reading.loader(session)?.parts(&self.data)?)
+    }
+
+    /// The files and folders named, which no output may replace.
+    pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {
+        self.data.iter().chain(self.reading.context.iter().map(|(_, file)| file))
+    }
+}
+
+impl Reading {
     /// Reads shapes or an ontology, to which the options about DATA alone do not apply. Broken
     /// statements are never skipped there: a check must not pass for want of a shape.
     pub fn load_other(&self, path: impl AsRef<Path>, session: &Session) -> Result<Graph> {
         let graph = self.loader_with(self.shared_options(session)?).load([path])?;
-        graph.load_notes().iter().for_each(|note| session.warn(note));
-        warn_of_findings(&graph, session);
+        warn_of(&graph, session);
         Ok(graph)
     }
 
@@ -170,11 +191,12 @@ impl Input {
             contexts.get(iri).cloned().ok_or_else(hint)
         }))
     }
+}
 
-    /// The files and folders named, which no output may replace.
-    pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {
-        self.data.iter().chain(self.context.iter().map(|(_, file)| file))
-    }
+/// Prints all that the reader had to say of a graph.
+pub fn warn_of(graph: &Graph, session: &Session) {
+    graph.load_notes().iter().for_each(|note| session.warn(note));
+    warn_of_findings(graph, session);
 }
 
 fn warn_of_findings(graph: &Graph, session: &Session) {

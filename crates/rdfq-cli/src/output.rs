@@ -18,6 +18,11 @@ impl Output {
         self.output.as_ref().map_or(Ok(()), |path| refuse_to_replace(path, inputs))
     }
 
+    /// The folder that the result goes into, which is the current one for standard output.
+    pub fn folder(&self) -> &Path {
+        self.output.as_deref().and_then(Path::parent).unwrap_or(Path::new(""))
+    }
+
     pub fn write(
         &self,
         session: &Session,

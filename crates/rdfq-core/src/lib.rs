@@ -14,6 +14,8 @@
 //! ```
 
 mod control;
+mod cursor;
+mod endpoint;
 mod error;
 mod finding;
 mod findings;
@@ -37,6 +39,7 @@ mod value;
 mod vocabulary;
 
 pub use control::{Control, Incomplete, Progress, Verdict};
+pub use endpoint::{BoxError, Endpoint};
 pub use error::{Error, SyntaxError};
 pub use finding::{Finding, Fix};
 pub use findings::{Findings, Group};
@@ -47,6 +50,8 @@ pub use term::{Term, TermKind, Triple};
 #[doc(hidden)]
 pub mod internal {
     pub use crate::control::Stop;
+    pub use crate::cursor::{Cursor, is_word_char};
+    pub use crate::endpoint::sparql_term;
     pub use crate::error::{check_share, nearest};
     pub use crate::graph::{
         Edges, Interner, Origin, Part, PropertyIndex, Provenance, Signature, Store, TermId,

@@ -47,4 +47,6 @@ pub mod internal {
     pub use crate::binding::Binding;
     pub use crate::bound::{BoundRule, Source, Test};
     pub use crate::check::{Outcome, evaluate};
+    pub use crate::export::{is_known, query_shape};
+    pub use crate::rules::{Draft, rules_of};
 }

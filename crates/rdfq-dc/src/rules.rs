@@ -1,6 +1,7 @@
 //! A list of rules, and the formats in which it is read and written.
 
-use crate::rule::{Operand, Predicate, Rule};
+use crate::rule::{Operand, Operator, Predicate, Rule};
+use crate::sentence::Wording;
 use crate::syntax;
 use rayon::prelude::*;
 use rdfq_core::internal::{Names, count, percent, write_listing};
@@ -28,6 +29,21 @@ pub(crate) struct Thresholds {
     pub min_support: usize,
     pub tolerance: f64,
     pub tolerance_counts_pairs: bool,
+}
+
+/// A predicate, from its left side, its operator and its right side.
+pub type Draft = (Operand, Operator, Option<Operand>);
+
+/// Rules that a sibling crate has put together, each from its predicates.
+pub fn rules_of(graph: &Graph, drafts: impl IntoIterator<Item = Vec<Draft>>) -> Rules {
+    let names = Names::new(graph);
+    let predicate = |(left, operator, right)| Predicate { left, operator, right };
+    let rule = |draft: Vec<Draft>| {
+        let predicates = draft.into_iter().map(predicate).collect();
+        Wording { graph, names: &names }.rule(Vec::new(), None, predicates)
+    };
+    let rules = drafts.into_iter().map(rule).collect();
+    Rules { rules, names, thresholds: None, incomplete: None }
 }
 
 impl Rules {

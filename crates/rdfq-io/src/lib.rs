@@ -20,17 +20,28 @@ mod compression;
 #[cfg(feature = "endpoint")]
 mod endpoint;
 mod folders;
+#[cfg(feature = "endpoint")]
+mod http;
+mod lake;
 mod loader;
 #[cfg(feature = "parquet")]
 mod parquet;
+mod parts;
+#[cfg(feature = "endpoint")]
+mod sparql_client;
+mod spill;
 #[cfg(feature = "xlsx")]
 mod xlsx;
 
 pub use loader::Loader;
+pub use parts::Parts;
+#[cfg(feature = "endpoint")]
+pub use sparql_client::HttpEndpoint;
+pub use spill::TemporarySpill;
 
 use rdfq_core::{Error, Graph};
 use std::fs::File;
-use std::io::{BufWriter, Write};
+use std::io::{BufRead, BufReader, BufWriter, Write};
 use std::path::Path;
 
 /// Reads a file, or the files in a folder, as a default [`Loader`] does.
@@ -44,6 +55,17 @@ pub fn read_text(path: impl AsRef<Path>) -> Result<String, Error> {
     let name = path.display().to_string();
     let bytes = File::open(path).and_then(|file| compression::open(file, None, |_| {}));
     rdfq_core::read::internal::read_text(&name, bytes.map_err(|cause| Error::io(&name, cause))?)
+}
+
+/// As [`read_text`], to be read a line at a time. `-` is standard input.
+pub fn open_text(path: impl AsRef<Path>) -> Result<impl BufRead, Error> {
+    let path = path.as_ref();
+    let bytes = match path == Path::new("-") {
+        true => compression::open(std::io::stdin(), None, |_| {}),
+        false => File::open(path).and_then(|file| compression::open(file, None, |_| {})),
+    };
+    let bytes = bytes.map_err(|cause| Error::io(path.display().to_string(), cause))?;
+    Ok(BufReader::new(rdfq_core::read::internal::decode(bytes, None)))
 }
 
 /// Writes a file whole or not at all. One that it replaces passes on its permissions.

@@ -14,8 +14,8 @@ use std::path::Path;
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct Loader {
-    options: Options,
-    format: Option<Format>,
+    pub(crate) options: Options,
+    pub(crate) format: Option<Format>,
     max_size: Option<u64>,
     #[cfg_attr(not(feature = "xlsx"), allow(dead_code, reason = "only workbooks have sheets"))]
     sheet: Option<String>,

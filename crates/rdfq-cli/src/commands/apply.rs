@@ -103,7 +103,7 @@ impl<'a> CleanedCopy<'a> {
             .cells(self.graph)
             .filter(|_| is_own)
             .context("the patch changes more than this table's cells")?;
-        let bytes = self.input.loader(session)?.rewrite_table(table, cells)?;
+        let bytes = self.input.reading().loader(session)?.rewrite_table(table, cells)?;
         interrupt::save(self.path, |out| out.write_all(&bytes))
     }
 }

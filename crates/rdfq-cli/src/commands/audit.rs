@@ -99,7 +99,7 @@ impl Arguments {
     fn audit(&self, graph: &Graph, session: &Session) -> Result<Audit> {
         let mut lint = self.without.iter().copied().fold(Lint::new(), Lint::without);
         if let Some(path) = &self.ontology {
-            lint = lint.with_ontology(self.input.load_other(path, session)?);
+            lint = lint.with_ontology(self.input.reading().load_other(path, session)?);
         }
         let mut audit =
             Audit::new().with_lint(lint).with_seed(session.seed()).with_control(session.control());
@@ -111,7 +111,7 @@ impl Arguments {
             audit = audit.with_rules(rules);
         }
         if let Some(path) = &self.shapes {
-            let shapes = Shapes::from_graph(&self.input.load_other(path, session)?)
+            let shapes = Shapes::from_graph(&self.input.reading().load_other(path, session)?)
                 .with_context(|| path.display().to_string())?;
             shapes.warnings().iter().for_each(|warning| session.warn(warning));
             audit = audit.with_shapes(shapes);

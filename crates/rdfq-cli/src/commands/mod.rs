@@ -3,11 +3,14 @@
 mod apply;
 mod audit;
 mod check;
+mod lake;
 mod lint;
+mod profile;
 mod repair;
 mod rules;
 mod shapes;
 mod stats;
+mod stream;
 mod validate;
 mod views;
 
@@ -35,6 +38,13 @@ pub enum Command {
     Repair(repair::Arguments),
     /// Apply a reviewed patch
     Apply(apply::Arguments),
+    /// Find keys, and functional, inclusion and order dependencies
+    Profile(profile::Arguments),
+    /// Check a data lake against a conceptual schema
+    #[command(subcommand)]
+    Lake(lake::Command),
+    /// Answer a query again at each step of a stream joined with a SPARQL service
+    Stream(stream::Arguments),
 }
 
 impl Command {
@@ -50,6 +60,9 @@ impl Command {
             Self::Check(arguments) => arguments.run(session),
             Self::Repair(arguments) => arguments.run(session),
             Self::Apply(arguments) => arguments.run(session),
+            Self::Profile(arguments) => arguments.run(session),
+            Self::Lake(command) => command.run(session),
+            Self::Stream(arguments) => arguments.run(session),
         }
     }
 }

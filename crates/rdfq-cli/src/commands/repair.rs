@@ -74,7 +74,7 @@ impl Arguments {
         let mut repairer =
             self.repairer(&graph)?.with_seed(session.seed()).with_control(session.control());
         if let Some(path) = &self.corrected {
-            let corrected = self.input.load_other(path, session)?;
+            let corrected = self.input.reading().load_other(path, session)?;
             repairer = corrections::confirm(repairer, &graph, &corrected)
                 .with_context(|| path.display().to_string())?;
         }
@@ -125,7 +125,7 @@ impl Arguments {
             repairer = repairer.with_rules(read_rules(path, graph)?);
         }
         if let Some(path) = &self.shapes {
-            let shapes = Shapes::from_graph(&self.input.load_other(path, session)?)
+            let shapes = Shapes::from_graph(&self.input.reading().load_other(path, session)?)
                 .with_context(|| path.display().to_string())?;
             shapes.warnings().iter().for_each(|warning| session.warn(warning));
             repairer = repairer.with_shapes(shapes);

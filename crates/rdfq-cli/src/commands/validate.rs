@@ -100,7 +100,7 @@ impl Arguments {
 
     fn merged(&self, paths: &[PathBuf], session: &Session) -> Result<Graph> {
         let Some((first, others)) = paths.split_first() else { bail!("no file was given") };
-        let first = self.input.load_other(first, session)?;
+        let first = self.input.reading().load_other(first, session)?;
         let mut merged = rdfq::overlay::Overlay::new(&first);
         for (path, number) in others.iter().zip(2..) {
             // Blank nodes are scoped to their file.
@@ -108,7 +108,7 @@ impl Arguments {
                 TermKind::Blank => Term::blank(&format!("file{number}.{}", term.text())),
                 _ => term.clone(),
             };
-            for triple in self.input.load_other(path, session)?.triples() {
+            for triple in self.input.reading().load_other(path, session)?.triples() {
                 let property = triple.property().clone();
                 merged.insert(&Triple::new(
                     scoped(triple.subject()),

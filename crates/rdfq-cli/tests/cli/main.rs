@@ -9,12 +9,16 @@
 mod apply;
 mod audit;
 mod check;
+mod lake;
 mod lint;
 mod planted;
+mod profile;
 mod repair;
 mod rules;
 mod shapes;
 mod stats;
+#[cfg(feature = "endpoint")]
+mod stream;
 mod support;
 mod validate;
 mod views;

@@ -16,7 +16,7 @@ const NOT_UTF_8: &str =
     "this is not UTF-8 text; name its encoding with --encoding, such as windows-1252";
 
 /// A byte-order mark wins over `encoding`. UTF-8 passes through unchecked.
-pub(super) fn decode<R: Read>(bytes: R, encoding: Option<&'static Encoding>) -> impl Read + use<R> {
+pub fn decode<R: Read>(bytes: R, encoding: Option<&'static Encoding>) -> impl Read + use<R> {
     let mut decoder = encoding_rs_io::DecodeReaderBytesBuilder::new();
     decoder.encoding(encoding).bom_override(true).utf8_passthru(true).strip_bom(true).build(bytes)
 }

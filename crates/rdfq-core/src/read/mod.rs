@@ -44,9 +44,10 @@ pub use stats::{ClassStats, PropertyStats, Stats};
 /// What sibling crates share. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
-    pub use super::chunks::read_text;
+    pub use super::chunks::{decode, read_text};
     pub use super::conversions::NamedTriple;
-    pub use super::table::{Sheet, rewrite_table};
+    pub use super::n_triples::parse_triples;
+    pub use super::table::{Sheet, rewrite_table, stem};
     pub use crate::graph::{Column, Table};
 }
 

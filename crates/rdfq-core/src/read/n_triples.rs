@@ -10,9 +10,10 @@ use super::lexer::{Lexer, leading_label};
 use super::problems::Fault;
 use super::sink::{Harvest, Sink, Source};
 use super::terms::{Role, Scope};
-use crate::Error;
 use crate::graph::Interner;
+use crate::term::TermRef;
 use crate::vocabulary::xsd;
+use crate::{Error, Triple};
 use memchr::{memchr, memchr2};
 use rayon::prelude::*;
 use std::io::Read;
@@ -164,6 +165,22 @@ impl<'a> Worker<'a> {
         self.sink.push(triple);
         Ok(())
     }
+}
+
+/// The triples of a few lines, without the cost of making a graph of them.
+pub fn parse_triples(text: &str) -> Result<Vec<Triple>, String> {
+    let mut triples = Vec::with_capacity(1);
+    for line in text.lines() {
+        if let Some([subject, property, object, _]) = split_usual(line, false) {
+            let term = |key| TermRef::from_key(key).to_term();
+            triples.push(Triple::new(term(subject), term(property), term(object)));
+            continue;
+        }
+        for triple in oxttl::NTriplesParser::new().for_slice(line) {
+            triples.push(triple.map_err(|error| error.message().to_owned())?.into());
+        }
+    }
+    Ok(triples)
 }
 
 /// The keys of the subject, property, object and graph, if the line holds them as they are.

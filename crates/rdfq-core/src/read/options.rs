@@ -73,6 +73,25 @@ impl Options {
     /// Ids have 32 bits, and the algorithms keep some values for themselves.
     const MOST_TERMS: usize = 2_000_000_000;
 
+    /// The options for each of some tables that are read apart, with the types stated for it.
+    #[doc(hidden)]
+    pub fn for_each_of(&self, tables: &[&str]) -> Result<Vec<Self>, Error> {
+        let is_of = |table: &str, column: &str| column.starts_with(&format!("{table}."));
+        let mut columns = self.column_types.iter().map(|(column, _)| column);
+        if let Some(column) =
+            columns.find(|column| !tables.iter().any(|table| is_of(table, column)))
+        {
+            let cause = format!("tables are read apart here, so write {column} as TABLE.COLUMN");
+            return Err(Error::invalid_option("type", cause));
+        }
+        let of_table = |table: &&str| {
+            let mut options = self.clone().with_table_name(*table);
+            options.column_types.retain(|(column, _)| is_of(table, column));
+            options
+        };
+        Ok(tables.iter().map(of_table).collect())
+    }
+
     /// The defaults.
     pub fn new() -> Self {
         Self::default()

@@ -5,10 +5,9 @@ mod pattern;
 use crate::rule::{Entity, Operator, Rule};
 use crate::rules::Rules;
 use pattern::Pattern;
-use rdfq_core::internal::{Names, PLACEHOLDERS};
+use rdfq_core::internal::{Names, PLACEHOLDERS, sparql_term};
 use rdfq_core::path::Path;
 use rdfq_core::{Error, Term};
-use std::fmt::Write;
 
 impl Rules {
     /// One SELECT query for all the violations: `?rule` is a rule's number, from 1, and `?a` and
@@ -55,18 +54,21 @@ impl Rules {
                 "SELECT DISTINCT $this{value} WHERE {{\n{}}}",
                 indented(&Pattern::of(rule, "$this", &self.names)?, "  ")
             );
-            let long_string = query.replace('\\', "\\\\").replace("\"\"", "\"\\\"");
-            // Braces in a message would be read as a template.
-            let message = Term::string(&rule.text.replace("{?", "{ ?").replace("{$", "{ $"));
-            let targets = targets(rule, &self.names)?;
-            write!(
-                turtle,
-                "\n<urn:rdfq:rule:{number}> a sh:NodeShape ;\n  {targets} ;\n  sh:sparql [\n    sh:message {message} ;\n    sh:select \"\"\"\n{long_string}\n\"\"\"\n  ] .\n"
-            )
-            .expect("writing to a string cannot fail");
+            let (name, targets) = (format!("urn:rdfq:rule:{number}"), targets(rule, &self.names)?);
+            turtle += &query_shape(&name, &targets, &rule.text, &query);
         }
         Ok(turtle)
     }
+}
+
+/// A node shape in Turtle, whose one constraint is a SELECT.
+pub fn query_shape(name: &str, targets: &str, message: &str, query: &str) -> String {
+    let long_string = query.replace('\\', "\\\\").replace("\"\"", "\"\\\"");
+    // Braces in a message would be read as a template.
+    let message = Term::string(&message.replace("{?", "{ ?").replace("{$", "{ $"));
+    format!(
+        "\n<{name}> a sh:NodeShape ;\n  {targets} ;\n  sh:sparql [\n    sh:message {message} ;\n    sh:select \"\"\"\n{long_string}\n\"\"\"\n  ] .\n"
+    )
 }
 
 /// The subjects or objects of the first step of a path that `a` must have, or else all subjects.
@@ -88,7 +90,7 @@ fn targets(rule: &Rule, names: &Names) -> Result<String, Error> {
     );
     let written: Vec<_> = properties
         .iter()
-        .map(|property| pattern::term(property, rule))
+        .map(|property| sparql_term(property, &rule.place()))
         .collect::<Result<_, _>>()?;
     let target = if matches!(first, Some(Path::Inverse(_))) {
         "targetObjectsOf"
@@ -103,7 +105,7 @@ fn indented(lines: &[String], indent: &str) -> String {
 }
 
 /// Whether `variable` holds a value, as against a placeholder.
-fn is_known(variable: &str) -> String {
+pub fn is_known(variable: &str) -> String {
     let placeholders: Vec<_> =
         PLACEHOLDERS.iter().map(|text| Term::string(text).to_string()).collect();
     let trimmed = format!(r#"LCASE(REPLACE(STR({variable}), "^\\s+|\\s+$", ""))"#);

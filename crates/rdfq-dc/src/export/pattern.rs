@@ -5,10 +5,10 @@
 
 use super::is_known;
 use crate::rule::{Entity, Operand, Operator, Predicate, Rule};
-use rdfq_core::internal::{Names, Value, xsd};
+use rdfq_core::Error;
+use rdfq_core::internal::{Names, Value, sparql_term, xsd};
 use rdfq_core::path::Path;
 use rdfq_core::relation::Family;
-use rdfq_core::{Error, Term, TermKind};
 
 pub(super) struct Pattern<'a> {
     rule: &'a Rule,
@@ -75,12 +75,12 @@ impl<'a> Pattern<'a> {
     fn side_as(&self, operand: &Operand, value: String) -> Result<Side, Error> {
         match operand {
             Operand::Constant(constant) => {
-                Ok(Side { value: term(constant, self.rule)?, triple: None })
+                Ok(Side { value: sparql_term(constant, &self.rule.place())?, triple: None })
             }
             Operand::Cell(entity, path) => {
                 path.properties()
                     .into_iter()
-                    .try_for_each(|property| term(property, self.rule).map(drop))?;
+                    .try_for_each(|property| sparql_term(property, &self.rule.place()).map(drop))?;
                 Ok(Side {
                     triple: Some(format!("{} {path} {value} .", self.entity(*entity))),
                     value,
@@ -245,24 +245,6 @@ fn below(family: Family, x: &str, y: &str) -> String {
     };
     let are_instants = format!("DATATYPE({x}) = <{0}> && DATATYPE({y}) = <{0}>", xsd::DATE_TIME);
     format!("IF({are_instants}, {x} < {y}, {} < {})", day_number(x, "9999"), day_number(y, "0000"))
-}
-
-/// A term in SPARQL, where an escape is undone before parsing and so protects nothing in an IRI.
-pub(super) fn term(term: &Term, rule: &Rule) -> Result<String, Error> {
-    let is_writable = |iri: &str| !Term::iri(iri).to_string().contains('\\');
-    let is_safe = match term.kind() {
-        TermKind::Iri => is_writable(term.text()),
-        TermKind::Literal => {
-            let is_tag = |tag: &str| tag.chars().all(|c| c.is_ascii_alphanumeric() || c == '-');
-            term.datatype().is_some_and(is_writable) && term.language().is_none_or(is_tag)
-        }
-        _ => false,
-    };
-    if !is_safe {
-        return Err(Error::invalid_input(rule.place(), format!("SPARQL cannot name {term}")));
-    }
-    // For the same reason, a backslash in the text must not be followed by a `u`.
-    Ok(term.to_string().replace(r"\\u", r"\\\U00000075").replace(r"\\U", r"\\\U00000055"))
 }
 
 #[cfg(feature = "sparql")]

@@ -1,6 +1,5 @@
 //! Rule files. docs/rules.md has the grammar.
 
-mod cursor;
 mod holoclean;
 mod native;
 mod writer;
@@ -9,8 +8,7 @@ pub(crate) use writer::{in_brief, write};
 
 use crate::rule::{Entity, Operand, Operator, Predicate, Rule};
 use crate::sentence::Wording;
-use cursor::Cursor;
-use rdfq_core::internal::{Names, Value, table};
+use rdfq_core::internal::{Cursor, Names, Value, table};
 use rdfq_core::path::Path;
 use rdfq_core::{Error, Graph, Term, TermKind};
 

@@ -1,10 +1,10 @@
 //! Rules back to text.
 
 use super::VERSION;
-use super::cursor::is_word_char;
 use crate::rule::{Operand, Predicate, Rule};
 use crate::rules::Rules;
 use rdfq_core::Term;
+use rdfq_core::internal::is_word_char;
 use rdfq_core::internal::{Names, Value, table, xsd};
 use rdfq_core::path::Path;
 use std::collections::BTreeSet;

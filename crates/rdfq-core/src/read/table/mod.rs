@@ -73,7 +73,8 @@ pub(super) fn read(
     Ok(sheet.finish())
 }
 
-fn stem(path: &str) -> &str {
+/// A file's name without its folder and extensions.
+pub fn stem(path: &str) -> &str {
     let name = plain_name(path);
     name.rsplit_once('.').map_or(name, |(stem, _)| stem)
 }

@@ -1,15 +1,17 @@
-//! The tokens of a rule file, read on demand, since `<` starts both an operator and an IRI.
+//! The tokens of rdfq's own text formats, read on demand, since `<` starts both an operator and an
+//! IRI.
+#![allow(missing_docs, reason = "internal")]
 
-use rdfq_core::{Error, SyntaxError};
+use crate::{Error, SyntaxError};
 
-pub(super) struct Cursor<'a> {
+pub struct Cursor<'a> {
     file: &'a str,
     text: &'a str,
     /// Always at the start of a token, or at the end.
     position: usize,
 }
 
-pub(super) fn is_word_char(c: char) -> bool {
+pub fn is_word_char(c: char) -> bool {
     c.is_alphanumeric() || matches!(c, '_' | '-' | '.' | ':' | '+')
 }
 
@@ -24,7 +26,7 @@ impl<'a> Cursor<'a> {
         self.position
     }
 
-    fn rest(&self) -> &'a str {
+    pub fn rest(&self) -> &'a str {
         &self.text[self.position..]
     }
 
@@ -33,7 +35,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// Moves past `length` bytes, and the spaces and comments after them.
-    fn advance(&mut self, length: usize) {
+    pub fn advance(&mut self, length: usize) {
         let mut rest = self.rest()[length..].trim_start();
         while rest.starts_with('#') {
             rest = rest.trim_start_matches(|c| c != '\n' && c != '\r').trim_start();

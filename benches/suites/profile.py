@@ -1,0 +1,33 @@
+"""Each kind of dependency, against Desbordante's algorithm for it. Both sides load the table."""
+
+from harness import Bench, compare
+
+TABLES = ["adult_30000", "airport_30000", "tax_10000", "tax_50000"]
+PEERS = {
+    "fd": "fd.algorithms.HyFD",
+    "ucc": "ucc.algorithms.HyUCC",
+    "od": "od.algorithms.Fastod",
+    "ind": "ind.algorithms.Spider",
+}
+# FastOD takes minutes on the others.
+ORDERED = {"airport_30000", "tax_10000"}
+
+
+def run(bench: Bench) -> None:
+    for kind, peer in PEERS.items():
+        for name in TABLES:
+            if kind == "od" and name not in ORDERED:
+                continue
+            table = bench.unzipped(f"tables/discovery/{name}.csv.gz")
+            source = f"({str(table)!r}, ',', True)"
+            # Spider finds inclusions of single columns only.
+            width = ["--max-columns=1"] if kind == "ind" else []
+            ours = bench.rdfq("profile", table, f"--find={kind}", "--format=json", *width)
+            theirs = bench.peer(
+                "import desbordante",
+                f"search = desbordante.{peer}()\n"
+                f"search.load_data({f'tables=[{source}]' if kind == 'ind' else f'table={source}'})\n"
+                "search.execute()",
+                repeats=3 if kind == "ind" else 1,
+            )
+            compare(f"{kind} of {name}", ours, peer.rpartition(".")[2], theirs)

@@ -1,0 +1,15 @@
+//! Scores every refresh policy on one made-up workload.
+#![allow(clippy::disallowed_macros, reason = "an example prints")]
+
+use rdfq::stream::{Engine, Policy, Trend, Workload};
+
+fn main() -> Result<(), rdfq::Error> {
+    let workload = Workload::new(Trend::Mixed, 0.7, 0)?;
+    println!("400 users for 3 hours, with 3 refreshes a minute. Lower is better.\n");
+    println!("policy   Jaccard distance   nDCG lost");
+    for policy in Policy::all() {
+        let losses = workload.evaluate(&Engine::new().with_policy(policy).with_budget(3))?;
+        println!("{policy:8} {:16.2} {:11.4}", losses.jaccard(), losses.ndcg());
+    }
+    Ok(())
+}
