@@ -38,6 +38,8 @@ impl Premises {
             projection.selection = self.trimmed(&projection.selection);
             // The filters already ask for what was to be counted.
             projection.counted.retain(|_| !is_existence);
+            let compared: Vec<_> = projection.columns().map(|at| (at, Test::Present)).collect();
+            projection.selection.filters.retain(|filter| !compared.contains(filter));
         }
         let mut rows = form.rows;
         if bound == Bound::AtLeast(1) {
