@@ -39,7 +39,9 @@ def write_company(folder: Path) -> None:
         out.write("EmpNo,Name,Salary,DeptCode,Level,CV,PID,PName,Budget\n")
         for n in range(EMPLOYEES):
             project = draw(50_000)
-            role = f"{draw(9)},,,," if n < DEPARTMENTS else f",{n}.pdf,P{project},N{project},{project}"
+            role = (
+                f"{draw(9)},,,," if n < DEPARTMENTS else f",{n}.pdf,P{project},N{project},{project}"
+            )
             out.write(f"E{n},N{draw(99_999)},{draw(200_000)},D{n % DEPARTMENTS},{role}\n")
     with (folder / "activities.csv").open("w") as out:
         out.write("ResNo,Activity,NoHours\n")

@@ -5,9 +5,11 @@ use crate::profile::{Profile, Table};
 use crate::profiler::Task;
 use crate::scope::Origin;
 use crate::statistics::Column;
-use rdfq_core::internal::{count, local_name, percent, table, thousands, write_document};
+use rdfq_core::internal::{count, list, local_name, percent, table, thousands, write_document};
 use rdfq_core::{Term, TermKind};
+use rustc_hash::FxHashMap;
 use serde_json::{Value as Json, json};
+use std::collections::hash_map::Entry;
 use std::io::{self, Write};
 
 const LONGEST_VALUE: usize = 24;
@@ -15,41 +17,23 @@ const LONGEST_VALUE: usize = 24;
 impl Profile {
     /// Writes the profile for people, with the first `shown` of each kind of dependency.
     pub fn write_text(&self, shown: usize, mut out: impl Write) -> io::Result<()> {
-        let wants = |task| self.tasks.contains(&task);
+        let mut first_with = FxHashMap::default();
         for table in self.tables.iter().filter(|_| self.tasks != [Task::Inclusion]) {
-            let (one, many) = if table.origin == Origin::Table {
-                ("row", "rows")
-            } else {
-                ("entity", "entities")
-            };
             let name = table.name.replace(char::is_control, " ");
-            writeln!(out, "{name}: {}", count(table.entity_count, one, many))?;
-            write_columns(table, &mut out)?;
-            if wants(Task::Keys) {
-                let keys =
-                    table.keys.iter().map(|key| format!("{key}{}", but_for(&key.exceptions)));
-                write_list(["key", "keys"], keys, shown, &mut out)?;
+            let heading = format!("{name}: {}", rows(table, table.entity_count));
+            let mut body = Vec::new();
+            self.write_table(table, shown, &mut body)?;
+            // Classes often have the very same instances.
+            match first_with.entry((table.entity_count, body)) {
+                Entry::Occupied(twin) => writeln!(out, "{heading}, just as {}\n", twin.get())?,
+                Entry::Vacant(first) => {
+                    writeln!(out, "{heading}")?;
+                    out.write_all(&first.key().1)?;
+                    first.insert(name);
+                }
             }
-            if wants(Task::Functional) {
-                let lines = table.functional.iter().map(|each| {
-                    let support = count(each.support, one, many);
-                    format!("{each} (tested on {support}){}", but_for(&each.exceptions))
-                });
-                write_list(
-                    ["functional dependency", "functional dependencies"],
-                    lines,
-                    shown,
-                    &mut out,
-                )?;
-            }
-            if wants(Task::Order) {
-                let lines = (table.orders.iter())
-                    .map(|each| format!("{each} (tested on {})", count(each.support, one, many)));
-                write_list(["order dependency", "order dependencies"], lines, shown, &mut out)?;
-            }
-            writeln!(out)?;
         }
-        if wants(Task::Inclusion) {
+        if self.tasks.contains(&Task::Inclusion) {
             let line = |each: &Inclusion| {
                 let verdict = if each.is_foreign_key() { "a likely foreign key; " } else { "" };
                 format!("{each} ({verdict}uses {} of it)", percent(each.coverage()))
@@ -59,6 +43,39 @@ impl Profile {
             write_list(names, self.inclusions.iter().map(line), shown, &mut out)?;
         }
         self.incomplete.iter().try_for_each(|reason| writeln!(out, "\nIncomplete: {reason}"))
+    }
+
+    fn write_table(&self, table: &Table, shown: usize, out: &mut impl Write) -> io::Result<()> {
+        let tested = |support| match support {
+            0 => "its left side is a key".into(),
+            _ => format!("tested on {}", rows(table, support)),
+        };
+        let keys = table.keys.iter().map(|key| format!("{key}{}", but_for(&key.exceptions)));
+        let functional = (table.functional.iter())
+            .map(|each| format!("{each} ({}){}", tested(each.support), but_for(&each.exceptions)));
+        let orders = table.orders.iter().map(|each| format!("{each} ({})", tested(each.support)));
+        let lists: [(_, _, Vec<_>); 3] = [
+            (Task::Keys, ["key", "keys"], keys.collect()),
+            (
+                Task::Functional,
+                ["functional dependency", "functional dependencies"],
+                functional.collect(),
+            ),
+            (Task::Order, ["order dependency", "order dependencies"], orders.collect()),
+        ];
+        write_columns(table, out)?;
+        let mut lacking = Vec::new();
+        for (_, names, lines) in lists.into_iter().filter(|(task, ..)| self.tasks.contains(task)) {
+            if lines.is_empty() {
+                lacking.push(names[1]);
+            } else {
+                write_list(names, lines.into_iter(), shown, out)?;
+            }
+        }
+        if !lacking.is_empty() {
+            writeln!(out, "\n  No {}", list(lacking, "or"))?;
+        }
+        writeln!(out)
     }
 
     /// Writes the whole profile as JSON.
@@ -103,6 +120,13 @@ impl Profile {
             })).collect::<Json>(),
         });
         write_document(out, body, self.incomplete())
+    }
+}
+
+fn rows(table: &Table, number: usize) -> String {
+    match table.origin {
+        Origin::Table => count(number, "row", "rows"),
+        _ => count(number, "entity", "entities"),
     }
 }
 

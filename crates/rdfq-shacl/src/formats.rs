@@ -32,7 +32,7 @@ impl Report {
                 writeln!(out, "  {}", results[0].message().replace(char::is_control, " "))?;
             }
             for result in results.iter().take(limit) {
-                let finding = result.finding.replace(char::is_control, " ");
+                let finding = self.line_of(result).replace(char::is_control, " ");
                 writeln!(out, "    {}: {finding}", self.words.exact(result.entity()))?;
             }
             if results.len() > limit {
@@ -54,6 +54,22 @@ impl Report {
             count(self.checked.len(), "shape", "shapes")
         )?;
         self.incomplete().map_or(Ok(()), |reason| writeln!(out, "Incomplete: {reason}."))
+    }
+
+    /// A query's own message may leave out the value that is at fault.
+    fn line_of(&self, result: &ValidationResult) -> String {
+        let (constraint, finding) = (result.stated(), &result.finding);
+        let value = result.value().filter(|&value| value != result.entity());
+        match value.map(|value| (value, self.words.label(value))) {
+            Some((value, label))
+                if matches!(constraint, Constraint::Sparql(_))
+                    && !finding.contains(value.text())
+                    && !finding.contains(&label) =>
+            {
+                format!("{finding} ({label})")
+            }
+            _ => finding.clone(),
+        }
     }
 
     /// Writes every result as one JSON document.

@@ -221,6 +221,9 @@ impl Words {
             C::Closed(_) => ("has", "only the properties that its shape lists".into()),
             C::HasValue(value) => ("has", format!("the value {}", self.label(value))),
             C::In(values) => ("is", any(values)),
+            C::Sparql(check) if check.source.is_some() => {
+                ("is", "accepted by the shape's query".into())
+            }
             _ => ("is", format!("accepted by {}", self.exact(&constraint.component()))),
         }
     }

@@ -86,8 +86,10 @@ fn the_papers_listing_ranks_by_the_sum_of_scaled_inputs() {
 
 #[test]
 fn a_join_may_be_one_to_many_and_a_score_any_arithmetic() {
-    let query =
-        LISTING.replace("F(?m ,?f) as ?score", "(-ABS(?m-?f) / 2 + IF(?f > 5 && !(?m = 2), ROUND(2.5), 0) AS ?score)");
+    let query = LISTING.replace(
+        "F(?m ,?f) as ?score",
+        "(-ABS(?m-?f) / 2 + IF(?f > 5 && !(?m = 2), ROUND(2.5), 0) AS ?score)",
+    );
     let answers = feed(&mut start(Engine::new(), &query), [mention(1, 9, 80)]);
     assert_eq!(
         Vec::from_iter(answers[0].results().iter().map(|row| row.score().unwrap())),

@@ -28,7 +28,11 @@ pub(super) fn inclusion(from: &Counted<'_>, to: &Counted<'_>) -> Inclusion {
     let by_names = pairs.map(|(from, to)| likeness(from, to, is_counter)).sum::<f64>()
         / from.attributes.len() as f64;
     let evidence = 0.6 * by_values.max(by_names) + 0.4 * by_values.min(by_names);
-    let score = if to.is_unique() { evidence } else { 0.39 * evidence };
+    // Two keys of one table with the same values are copies, and neither refers to the other.
+    let is_copy = from.attributes[0].owner == to.attributes[0].owner
+        && from.is_unique()
+        && from.distinct == to.distinct;
+    let score = if to.is_unique() && !is_copy { evidence } else { 0.39 * evidence };
     Inclusion {
         text: format!("{} lies within {}", from.name(), to.name()),
         from: from.side(),
