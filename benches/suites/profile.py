@@ -20,13 +20,14 @@ def run(bench: Bench) -> None:
                 continue
             table = bench.unzipped(f"tables/discovery/{name}.csv.gz")
             source = f"({str(table)!r}, ',', True)"
+            given = f"tables=[{source}]" if kind == "ind" else f"table={source}"
             # Spider finds inclusions of single columns only.
             width = ["--max-columns=1"] if kind == "ind" else []
             ours = bench.rdfq("profile", table, f"--find={kind}", "--format=json", *width)
             theirs = bench.peer(
                 "import desbordante",
                 f"search = desbordante.{peer}()\n"
-                f"search.load_data({f'tables=[{source}]' if kind == 'ind' else f'table={source}'})\n"
+                f"search.load_data({given})\n"
                 "search.execute()",
                 repeats=3 if kind == "ind" else 1,
             )
