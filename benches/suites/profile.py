@@ -26,9 +26,7 @@ def run(bench: Bench) -> None:
             ours = bench.rdfq("profile", table, f"--find={kind}", "--format=json", *width)
             theirs = bench.peer(
                 "import desbordante",
-                f"search = desbordante.{peer}()\n"
-                f"search.load_data({given})\n"
-                "search.execute()",
+                f"search = desbordante.{peer}()\nsearch.load_data({given})\nsearch.execute()",
                 repeats=3 if kind == "ind" else 1,
             )
             compare(f"{kind} of {name}", ours, peer.rpartition(".")[2], theirs)

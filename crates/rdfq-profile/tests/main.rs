@@ -231,3 +231,27 @@ fn a_thousand_columns_give_the_same_inclusions_within_a_small_budget() {
     assert_eq!(found(&spilled), found(&whole));
     assert!(shelf.0.lock().unwrap().iter().map(Vec::len).sum::<usize>() > 5 * BUDGET);
 }
+
+#[test]
+fn a_copy_of_a_key_is_no_foreign_key_to_it() {
+    let graph = tables(&[("t", "code,old_code,parent_code\nab,ab,cd\ncd,cd,cd\nef,ef,ab\n")]);
+    let profile = Profiler::new().run(&graph).unwrap();
+    let is_foreign_key = |sentence: &str| {
+        profile.inclusions().iter().find(|it| it.to_string() == sentence).unwrap().is_foreign_key()
+    };
+    assert!(!is_foreign_key("t.old_code lies within t.code"));
+    assert!(is_foreign_key("t.parent_code lies within t.code"));
+}
+
+#[test]
+fn classes_with_the_same_profile_are_written_once() {
+    let turtle = "@prefix : <http://example.org/> .
+        :a a :Cat, :Pet ; :legs 4 . :b a :Cat, :Pet ; :legs 3 . :c a :Cat, :Pet ; :legs 4 .";
+    let reader = Reader::new(Options::new()).unwrap();
+    let graph = reader.read("pets.ttl", Format::Turtle, turtle.as_bytes()).unwrap().finish();
+    let mut text = Vec::new();
+    Profiler::new().run(&graph.unwrap()).unwrap().write_text(10, &mut text).unwrap();
+    let text = String::from_utf8(text).unwrap();
+    assert!(text.contains("Pet: 3 entities, just as Cat"), "{text}");
+    assert_eq!(text.matches("distinct").count(), 1, "{text}");
+}
