@@ -5,6 +5,7 @@
 //! parts. A parser can therefore look most terms up straight from its input buffer.
 
 use crate::vocabulary::{rdf, xsd};
+use std::borrow::Cow;
 use std::fmt::{self, Write};
 use std::sync::Arc;
 
@@ -40,7 +41,7 @@ pub enum TermKind {
 impl Term {
     /// An IRI, taken as written.
     pub fn iri(iri: &str) -> Self {
-        Self(format!("<{iri}>").into())
+        Self(["<", iri, ">"].concat().into())
     }
 
     /// A blank node with this label.
@@ -50,7 +51,7 @@ impl Term {
 
     /// An `xsd:string` literal.
     pub fn string(text: &str) -> Self {
-        Self(format!("\"{text}\"").into())
+        Self(["\"", text, "\""].concat().into())
     }
 
     /// A literal with a datatype. It need not be well typed.
@@ -58,7 +59,7 @@ impl Term {
         if datatype == xsd::STRING {
             return Self::string(text);
         }
-        Self(format!("\"{text}\"^^<{}>", without_quotes(datatype)).into())
+        Self(["\"", text, "\"^^<", &without_quotes(datatype), ">"].concat().into())
     }
 
     /// A literal with a language tag, which is put in lower case.
@@ -93,8 +94,8 @@ impl Term {
 }
 
 /// The last quote of a key ends the lexical form, so no (invalid) tag or datatype may hold one.
-fn without_quotes(suffix: &str) -> String {
-    suffix.replace('"', "%22")
+fn without_quotes(suffix: &str) -> Cow<'_, str> {
+    if suffix.contains('"') { suffix.replace('"', "%22").into() } else { suffix.into() }
 }
 
 /// A borrowed [`Term`].

@@ -79,6 +79,7 @@ pub(crate) trait Scope {
 }
 
 impl Cell {
+    #[inline]
     pub fn value(&self) -> Value<'_> {
         match self.number {
             Some(number) => Value::Number(number),

@@ -44,12 +44,13 @@ impl RowScope<'_> {
     fn cell(&self, variable: usize) -> Option<&Cell> {
         match self.0.query.service.values.iter().position(|&it| it == variable) {
             Some(position) => self.1.remote[position].as_ref(),
-            None => self.1.local.cells[variable].as_ref(),
+            None => self.1.local.cells[variable].as_deref(),
         }
     }
 }
 
 impl Scope for RowScope<'_> {
+    #[inline]
     fn variable(&self, variable: usize) -> Option<Value<'_>> {
         match self.1.supposed {
             Some((position, number)) if self.0.query.service.values[position] == variable => {
@@ -110,7 +111,8 @@ impl<'a> Join<'a> {
         let mut best: Vec<_> =
             self.rows.iter().filter_map(|&row| Some((self.merit(row)?, row))).collect();
         let terms = |row: &Row<'a>| {
-            row.local.cells.iter().chain(row.remote).map(|it| it.as_ref().map(|it| &it.term))
+            let (local, remote) = (row.local.cells.iter(), row.remote.iter());
+            local.map(Option::as_deref).chain(remote.map(Option::as_ref)).map(|it| Some(&it?.term))
         };
         let order = |a: &(f64, Row<'a>), b: &(f64, Row<'a>)| {
             b.0.total_cmp(&a.0)

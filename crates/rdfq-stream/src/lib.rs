@@ -34,6 +34,7 @@
 //! ```
 
 mod answer;
+mod dictionary;
 mod engine;
 mod event;
 mod expression;

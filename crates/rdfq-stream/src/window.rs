@@ -3,6 +3,7 @@
 //! The window is the set of triples in its range. Only what matches a pattern is kept, and only
 //! once, with the time at which it was last seen.
 
+use crate::dictionary::{Dictionary, Id};
 use crate::event::{Event, Millis};
 use crate::expression::{Cell, Scope, Value};
 use crate::query::{Aggregate, Grouping, Query, Slot, Summary};
@@ -10,14 +11,19 @@ use rdfq_core::{Term, Triple};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 pub(crate) type Terms = SmallVec<[Term; 2]>;
+type Ids = SmallVec<[Id; 2]>;
 /// The values of a pattern's variables, and when they were last seen.
-type Matches = FxHashMap<Terms, Millis>;
+type Matches = FxHashMap<Ids, Millis>;
+/// By variable, with the time of its oldest triple.
+type Solution = (SmallVec<[Option<Id>; 4]>, Millis);
 
 pub(crate) struct Window {
     /// For each pattern, its variables, each once.
     variables: Vec<Vec<usize>>,
+    dictionary: Dictionary,
     inside: Vec<Matches>,
     /// What has come for the steps that are not yet answered, by their ends.
     ahead: BTreeMap<Millis, Vec<Matches>>,
@@ -27,7 +33,7 @@ pub(crate) struct Window {
 #[derive(Clone)]
 pub(crate) struct LocalRow {
     /// By variable.
-    pub cells: SmallVec<[Option<Cell>; 4]>,
+    pub cells: SmallVec<[Option<Arc<Cell>>; 4]>,
     /// It leaves the window one range after this.
     pub seen: Millis,
     /// How many solutions it stands for.
@@ -36,7 +42,7 @@ pub(crate) struct LocalRow {
 
 impl Scope for LocalRow {
     fn variable(&self, position: usize) -> Option<Value<'_>> {
-        self.cells[position].as_ref().map(Cell::value)
+        self.cells[position].as_deref().map(Cell::value)
     }
 
     fn range(&self, _: usize) -> (f64, f64) {
@@ -64,6 +70,7 @@ impl Window {
         };
         Self {
             variables: query.patterns.iter().map(variables_of).collect(),
+            dictionary: Dictionary::default(),
             inside: vec![Matches::default(); query.patterns.len()],
             ahead: BTreeMap::new(),
         }
@@ -75,7 +82,8 @@ impl Window {
             self.ahead.entry(end).or_insert_with(|| vec![Matches::default(); query.patterns.len()]);
         for (pattern, matches) in query.patterns.iter().zip(pane) {
             for terms in event.triples.iter().filter_map(|triple| matched(pattern, triple)) {
-                see(matches, terms, event.time);
+                let ids = terms.iter().map(|term| self.dictionary.see(term, event.time));
+                see(matches, ids.collect(), event.time);
             }
         }
     }
@@ -93,13 +101,19 @@ impl Window {
     pub fn slide(&mut self, query: &Query, end: Millis) -> Vec<LocalRow> {
         while let Some(pane) = self.ahead.first_entry().filter(|pane| *pane.key() <= end) {
             for (inside, arrived) in self.inside.iter_mut().zip(pane.remove()) {
-                arrived.into_iter().for_each(|(terms, time)| see(inside, terms, time));
+                arrived.into_iter().for_each(|(ids, time)| see(inside, ids, time));
             }
         }
         self.inside
             .iter_mut()
             .for_each(|matches| matches.retain(|_, time| *time > end - query.range));
-        let mut rows = self.solutions(query);
+        self.dictionary.forget_until(end - query.range);
+        let row = |(ids, seen): Solution| LocalRow {
+            cells: ids.iter().map(|&id| self.dictionary.cell(id?)).collect(),
+            seen,
+            solutions: 1,
+        };
+        let mut rows: Vec<_> = self.solutions(query).into_iter().map(row).collect();
         rows.retain(|row| query.early_filters.iter().all(|filter| filter.truth(row) == Some(true)));
         match &query.grouping {
             Some(grouping) => grouped(grouping, rows),
@@ -108,53 +122,46 @@ impl Window {
     }
 
     /// Joins the patterns in their order, by hashing.
-    fn solutions(&self, query: &Query) -> Vec<LocalRow> {
-        let mut rows = vec![LocalRow {
-            cells: SmallVec::from_elem(None, query.variables.len()),
-            seen: Millis::MAX,
-            solutions: 1,
-        }];
+    fn solutions(&self, query: &Query) -> Vec<Solution> {
+        let mut solutions: Vec<Solution> =
+            vec![(SmallVec::from_elem(None, query.variables.len()), Millis::MAX)];
         for (position, (variables, matches)) in self.variables.iter().zip(&self.inside).enumerate()
         {
-            let is_bound = |variable: &usize| {
-                self.variables[..position].iter().any(|it| it.contains(variable))
+            let is_bound = |&at: &usize| {
+                self.variables[..position].iter().any(|it| it.contains(&variables[at]))
             };
-            let shared: Vec<_> = variables.iter().copied().filter(is_bound).collect();
-            let mut index = FxHashMap::<Terms, Vec<&LocalRow>>::default();
-            rows.iter().for_each(|row| index.entry(row.terms(&shared)).or_default().push(row));
-            let mut wider = Vec::new();
-            for (terms, &time) in matches {
-                let pairs = || variables.iter().zip(terms);
-                let key: Terms = pairs()
-                    .filter(|(it, _)| shared.contains(it))
-                    .map(|(_, term)| term.clone())
-                    .collect();
-                for &row in index.get(&key).into_iter().flatten() {
-                    let mut row = LocalRow {
-                        cells: row.cells.clone(),
-                        seen: row.seen.min(time),
-                        solutions: 1,
-                    };
-                    pairs().for_each(|(&variable, term)| {
-                        row.cells[variable] = Some(term.clone().into())
-                    });
-                    wider.push(row);
+            let shared: Vec<_> = (0..variables.len()).filter(is_bound).collect();
+            let mut index = FxHashMap::<Ids, Vec<&Solution>>::default();
+            for solution in &solutions {
+                let key = shared.iter().filter_map(|&at| solution.0[variables[at]]).collect();
+                index.entry(key).or_default().push(solution);
+            }
+            let mut wider = Vec::with_capacity(matches.len());
+            for (ids, &time) in matches {
+                let key: Ids = shared.iter().map(|&at| ids[at]).collect();
+                for (bound, seen) in index.get(&key).into_iter().flatten() {
+                    let mut bound = SmallVec::from_slice(bound);
+                    variables
+                        .iter()
+                        .zip(ids)
+                        .for_each(|(&variable, &id)| bound[variable] = Some(id));
+                    wider.push((bound, time.min(*seen)));
                 }
             }
-            rows = wider;
+            solutions = wider;
         }
-        rows
+        solutions
     }
 }
 
-fn see(matches: &mut Matches, terms: Terms, time: Millis) {
-    let seen = matches.entry(terms).or_insert(time);
+fn see(matches: &mut Matches, ids: Ids, time: Millis) {
+    let seen = matches.entry(ids).or_insert(time);
     *seen = time.max(*seen);
 }
 
-fn matched(pattern: &[Slot; 3], triple: &Triple) -> Option<Terms> {
+fn matched<'a>(pattern: &[Slot; 3], triple: &'a Triple) -> Option<SmallVec<[&'a Term; 3]>> {
     let (terms, mut values) =
-        ([triple.subject(), triple.property(), triple.object()], Terms::new());
+        ([triple.subject(), triple.property(), triple.object()], SmallVec::new());
     for (position, slot) in pattern.iter().enumerate() {
         let required = match slot {
             Slot::Constant(constant) => Some(constant),
@@ -165,7 +172,7 @@ fn matched(pattern: &[Slot; 3], triple: &Triple) -> Option<Terms> {
         match required {
             Some(required) if required != terms[position] => return None,
             Some(_) => {}
-            None => values.push(terms[position].clone()),
+            None => values.push(terms[position]),
         }
     }
     Some(values)
@@ -183,7 +190,8 @@ fn grouped(grouping: &Grouping, rows: Vec<LocalRow>) -> Vec<LocalRow> {
         };
         grouping.variables.iter().for_each(|&it| row.cells[it].clone_from(&members[0].cells[it]));
         for aggregate in &grouping.aggregates {
-            row.cells[aggregate.output] = summary(aggregate, &members).map(Cell::from);
+            row.cells[aggregate.output] =
+                summary(aggregate, &members).map(|it| Arc::new(it.into()));
         }
         row
     };

@@ -2,6 +2,7 @@
 #![allow(missing_docs, reason = "internal")]
 
 use super::TermId;
+use rayon::slice::ParallelSliceMut;
 
 /// Distinct pairs, sorted by key and then by value.
 #[derive(Default)]
@@ -83,12 +84,11 @@ pub struct PropertyIndex {
 impl PropertyIndex {
     /// Each pair has its subject in the high half and its object in the low one.
     pub(super) fn new(id: TermId, mut pairs: Vec<u64>) -> Self {
-        use rayon::slice::ParallelSliceMut;
-        pairs.par_sort_unstable();
+        sort(&mut pairs);
         pairs.dedup();
         let by_subject = Edges::from_packed(&pairs);
         pairs.iter_mut().for_each(|pair| *pair = pair.rotate_left(32));
-        pairs.par_sort_unstable();
+        sort(&mut pairs);
         Self { id, by_subject, by_object: Edges::from_packed(&pairs) }
     }
 
@@ -103,6 +103,11 @@ impl PropertyIndex {
     pub fn by_object(&self) -> &Edges {
         &self.by_object
     }
+}
+
+/// Properties are sorted side by side, and on one thread the standard sort is the faster.
+fn sort(pairs: &mut [u64]) {
+    if pairs.len() < 1 << 20 { pairs.sort_unstable() } else { pairs.par_sort_unstable() }
 }
 
 #[cfg(test)]

@@ -154,10 +154,12 @@ impl<'a> Cursor<'a> {
     }
 
     /// Two digits after `separator`, within bounds.
+    #[inline(always)]
     fn field(&mut self, separator: &str, least: i64, most: i64) -> Option<i64> {
         self.expect(separator)?;
-        let digits = Some(self.digits()).filter(|digits| digits.len() == 2)?;
-        digits.parse().ok().filter(|value| (least..=most).contains(value))
+        let &[tens, ones] = self.digits().as_bytes() else { return None };
+        Some(i64::from(10 * (tens - b'0') + (ones - b'0')))
+            .filter(|value| (least..=most).contains(value))
     }
 
     /// The year, and whether it fits. If not, its last digits, which tell a leap year.

@@ -28,6 +28,7 @@ pub(super) fn of_each(situation: &Situation<'_>, best: &[f64]) -> Vec<f64> {
             let is_out = join.query.limit.is_some_and(|limit| place >= limit);
             if is_out { 0.0 } else { 1.0 / (place as f64 + 2.0).log2() }
         };
+        let stale_worth = worth(stale);
         for (variable, cell) in row.remote.iter().enumerate() {
             let Some(value) = cell.as_ref().and_then(|cell| cell.number) else { continue };
             let (shift, spread) = replica.forecast(row.entry, variable, value, now);
@@ -36,7 +37,7 @@ pub(super) fn of_each(situation: &Situation<'_>, best: &[f64]) -> Vec<f64> {
             {
                 let supposed = Some((variable, value + shift + point * spread));
                 regrets[row.key] +=
-                    weight * (worth(join.merit(Row { supposed, ..row })) - worth(stale)).abs();
+                    weight * (worth(join.merit(Row { supposed, ..row })) - stale_worth).abs();
             }
         }
     }

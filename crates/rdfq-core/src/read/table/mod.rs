@@ -156,8 +156,10 @@ fn add_column(
     let property = Term::iri(&column_iri(table, &raw.name));
     let property_number = part.terms.intern(property.as_ref()).0;
     let (mut values, mut respelt) = (Vec::new(), Vec::new());
-    for (position, (text, count, _)) in raw.distinct().enumerate() {
-        let term = typing.term(text);
+    let texts: Vec<_> = raw.distinct().collect();
+    let terms: Vec<_> =
+        texts.par_iter().with_min_len(1024).map(|&(text, ..)| typing.term(text)).collect();
+    for (position, ((text, count, _), term)) in texts.into_iter().zip(terms).enumerate() {
         values.push(part.terms.intern(term.as_ref()).0);
         if term.text() != text {
             respelt.push((term, Reverse(count), text, position));

@@ -6,7 +6,9 @@ use crate::read::ColumnType;
 pub(super) fn parse(text: &str, mark: char) -> Option<(String, ColumnType)> {
     let is_digits = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
     let unsigned = text.strip_prefix(['+', '-', '−']).unwrap_or(text);
-    let sign = text[..text.len() - unsigned.len()].replace('−', "-");
+    if !unsigned.starts_with(|c: char| c.is_ascii_digit() || c == mark) {
+        return None;
+    }
     let (mantissa, exponent) =
         unsigned.split_at(unsigned.find(['e', 'E']).unwrap_or(unsigned.len()));
     let (whole, fraction) =
@@ -14,7 +16,9 @@ pub(super) fn parse(text: &str, mark: char) -> Option<(String, ColumnType)> {
     if !is_digits(fraction.unwrap_or("")) || whole.len() + fraction.map_or(0, str::len) == 0 {
         return None;
     }
-    let mut spelling = sign;
+    let mut spelling = String::with_capacity(text.len());
+    let sign = &text[..text.len() - unsigned.len()];
+    spelling.push_str(if sign == "−" { "-" } else { sign });
     match whole.chars().find(|c| !c.is_ascii_digit()) {
         None => spelling.push_str(whole),
         Some(separator @ ('.' | ',' | ' ' | '\u{a0}' | '\u{202f}' | '\'' | '’')) => {

@@ -89,7 +89,9 @@ impl<'a> Records<'a> {
     }
 
     fn cells(&mut self) -> Result<Vec<Cell<'a>>, Fault> {
-        let mut cells = vec![self.cell()?];
+        // Most rows then need no more room.
+        let mut cells = Vec::with_capacity(24);
+        cells.push(self.cell()?);
         while self.rest(self.at).first() == Some(&self.delimiter) {
             self.at += 1;
             cells.push(self.cell()?);
