@@ -239,8 +239,8 @@ fn a_copy_of_a_key_is_no_foreign_key_to_it() {
     let is_foreign_key = |sentence: &str| {
         profile.inclusions().iter().find(|it| it.to_string() == sentence).unwrap().is_foreign_key()
     };
-    assert!(!is_foreign_key("t.old_code lies within t.code"));
-    assert!(is_foreign_key("t.parent_code lies within t.code"));
+    assert!(!is_foreign_key("data.old_code lies within data.code"));
+    assert!(is_foreign_key("data.parent_code lies within data.code"));
 }
 
 #[test]
