@@ -16,7 +16,6 @@
 //! # Ok::<_, rdfq_core::Error>(())
 //! ```
 
-mod column_set;
 mod dependency;
 mod export;
 mod formats;

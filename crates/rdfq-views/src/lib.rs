@@ -35,3 +35,9 @@ pub use discovery::{Algorithm, Discovery};
 pub use sparsity::Sparsity;
 pub use view::View;
 pub use views::Views;
+
+/// What sibling crates share. It may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::set::Set;
+}

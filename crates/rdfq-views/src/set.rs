@@ -1,4 +1,5 @@
 //! Dense sets of small numbers.
+#![allow(missing_docs, reason = "internal")]
 
 use smallvec::{SmallVec, smallvec};
 
@@ -17,14 +18,17 @@ impl Set {
         set
     }
 
+    #[inline]
     pub fn insert(&mut self, member: usize) {
         self.0[member / 64] |= 1 << (member % 64);
     }
 
+    #[inline]
     pub fn remove(&mut self, member: usize) {
         self.0[member / 64] &= !(1 << (member % 64));
     }
 
+    #[inline]
     pub fn contains(&self, member: usize) -> bool {
         self.0[member / 64] >> (member % 64) & 1 == 1
     }
@@ -37,6 +41,7 @@ impl Set {
         self.0.iter().all(|&word| word == 0)
     }
 
+    #[inline]
     pub fn is_subset(&self, other: &Self) -> bool {
         self.0.iter().zip(&other.0).all(|(ours, theirs)| ours & !theirs == 0)
     }

@@ -1,8 +1,8 @@
 //! What a set of columns may achieve, and the pairs of rows that stand in its way.
 
-use crate::column_set::ColumnSet;
 use crate::grid::{Coded, Grid};
 use crate::partition::Partition;
+use rdfq_views::internal::Set as ColumnSet;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Goal {
@@ -25,7 +25,7 @@ pub(super) struct Difference {
 
 impl Difference {
     pub fn of(grid: &Grid, (one, other): (u32, u32), with_order: bool) -> Self {
-        let none = ColumnSet::of(grid.width(), []);
+        let none = ColumnSet::empty(grid.width());
         let (mut differing, mut less, mut greater) = (none.clone(), none.clone(), none);
         for (position, column) in grid.columns.iter().enumerate() {
             let (one, other) = (column.code(one), column.code(other));

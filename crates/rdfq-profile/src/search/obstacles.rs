@@ -1,11 +1,11 @@
 //! What is known against a goal so far, and the candidates that it leaves.
 
 use super::{Goal, Limits, capped_at};
-use crate::column_set::ColumnSet;
 use rayon::prelude::*;
 use rdfq_core::Control;
 use rdfq_core::internal::Stop;
 use rdfq_core::internal::hitting_sets::{Hypergraph, Search};
+use rdfq_views::internal::Set as ColumnSet;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 /// Sets of which a candidate must take a column each. None holds another.

@@ -7,12 +7,12 @@
 
 use super::obstacles::{Obstacles, candidates};
 use super::{Goal, Limits, Met, Outcome};
-use crate::column_set::ColumnSet;
 use crate::grid::Grid;
 use crate::partition::Partition;
 use rayon::prelude::*;
 use rdfq_core::Control;
 use rdfq_core::internal::Stop;
+use rdfq_views::internal::Set as ColumnSet;
 
 pub(crate) fn search(
     grid: &Grid,
@@ -66,7 +66,7 @@ impl Tolerant<'_> {
         if let Some(exceptions) = self.exceptions(goal, &partition) {
             return Some(Met { goal, columns, support: partition.row_count(), exceptions });
         }
-        let mut outside = ColumnSet::of(self.grid.width(), []);
+        let mut outside = ColumnSet::empty(self.grid.width());
         let is_free = |column: &usize| !goal.columns().chain(columns.clone()).any(|c| c == *column);
         for column in self.order.iter().rev().copied().filter(is_free) {
             let finer = partition.split(&self.grid.columns[column]);
