@@ -21,8 +21,7 @@ const BEYOND_A_SCHEMA: [&str; 8] = [
 
 /// The statements, and the axioms that have none.
 pub(crate) fn restate(graph: &Graph) -> (String, Vec<String>) {
-    let mut ontology =
-        Ontology { graph, triples: graph.triples().collect(), lines: Vec::new(), left: Vec::new() };
+    let mut ontology = Ontology { graph, lines: Vec::new(), left: Vec::new() };
     let classes = ontology.classes();
     classes.iter().for_each(|class| ontology.entity(class));
     ontology.hierarchy();
@@ -49,15 +48,18 @@ fn name(term: &Term) -> String {
 
 struct Ontology<'a> {
     graph: &'a Graph,
-    triples: Vec<Triple>,
+
     lines: Vec<String>,
     left: Vec<String>,
 }
 
 impl Ontology<'_> {
     fn pairs(&self, property: &str) -> Vec<(Term, Term)> {
-        let stated = self.triples.iter().filter(|triple| triple.property().text() == property);
-        stated.map(|triple| (triple.subject().clone(), triple.object().clone())).collect()
+        let store = self.graph.store();
+        let stated =
+            store.property_named(property).into_iter().flat_map(|it| it.by_subject().pairs());
+        let term = |id| store.term(id).to_term();
+        stated.map(|(subject, object)| (term(subject), term(object))).collect()
     }
 
     fn value(&self, subject: &Term, property: &str) -> Option<Term> {
@@ -151,7 +153,7 @@ impl Ontology<'_> {
         for list in self.graph.objects(class, &Term::iri(&owl("hasKey"))) {
             // A list that runs in a circle must end too.
             let cells = std::iter::successors(Some(list), |cell| self.value(cell, rdf::REST))
-                .take(self.triples.len());
+                .take(self.graph.len());
             let key: Vec<_> = cells.filter_map(|cell| self.value(&cell, rdf::FIRST)).collect();
             let line = format!(
                 "unique(({}), {})",

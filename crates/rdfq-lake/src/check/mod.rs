@@ -47,10 +47,13 @@ impl Check {
         let bind = |dataset| Rows::new(schema, dataset, load(dataset)?);
         let lake = schema.datasets.iter().map(bind).collect::<Result<Vec<_>, _>>()?;
         self.control.report("checking the lake", 0, None);
-        let (as_rules, others): (Vec<_>, Vec<_>) =
-            (0..schema.constraints.len()).partition(|&position| {
-                rules::draft(&schema.constraints[position].form, &lake).is_some()
-            });
+        let (mut drafts, mut others) = (Vec::new(), Vec::new());
+        for (position, Constraint { form, .. }) in schema.constraints.iter().enumerate() {
+            match rules::draft(form, &lake[form.rows.selection.datasets[0]]) {
+                Some(draft) => drafts.push((position, draft)),
+                None => others.push(position),
+            }
+        }
         let by_joins = || {
             let forms = others.iter().map(|&position| &schema.constraints[position].form);
             let joins = Joins::new(&lake, forms);
@@ -61,7 +64,7 @@ impl Check {
             others.par_iter().map(|&position| broken(position)).collect::<Vec<_>>()
         };
         let (joined, ruled) =
-            rayon::join(by_joins, || rules::check(schema, &as_rules, &lake, &self.control));
+            rayon::join(by_joins, || rules::check(schema, &drafts, &lake, &self.control));
         let (mut outcomes, mut incomplete) = (ruled?, None);
         outcomes.extend(joined);
         outcomes.sort_by_key(|&(position, _)| position);

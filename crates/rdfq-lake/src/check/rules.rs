@@ -11,11 +11,7 @@ use rdfq_dc::internal::{Draft, rules_of};
 use rdfq_dc::{Entity, Operand, Operator, Rules};
 
 /// The rule that says the same as a form, if there is one.
-pub(super) fn draft(form: &Form, lake: &[Rows]) -> Option<Vec<Draft>> {
-    draft_on(form, &lake[form.rows.selection.datasets[0]])
-}
-
-fn draft_on(form: &Form, rows: &Rows) -> Option<Vec<Draft>> {
+pub(super) fn draft(form: &Form, rows: &Rows) -> Option<Vec<Draft>> {
     let selection = &form.rows.selection;
     let entities: &[Entity] = match form.partners {
         _ if !rows.is_table || selection.datasets.len() > 1 => return None,
@@ -54,32 +50,28 @@ pub(crate) fn rules_for(schema: &Schema, dataset: usize, graph: &Graph) -> Resul
     let rows = Rows::new(schema, &schema.datasets[dataset], graph.clone())?;
     let forms = schema.constraints.iter().map(|constraint| &constraint.form);
     let own = forms.filter(|form| form.rows.selection.datasets[0] == dataset);
-    Ok(rules_of(graph, own.filter_map(|form| draft_on(form, &rows))))
+    Ok(rules_of(graph, own.filter_map(|form| draft(form, &rows))))
 }
 
-/// Checks the constraints at `positions`, each of which has a [`draft`].
+/// Checks some drafts, each with the position of its constraint.
 pub(super) fn check(
     schema: &Schema,
-    positions: &[usize],
+    drafts: &[(usize, Vec<Draft>)],
     lake: &[Rows],
     control: &Control,
 ) -> Result<Vec<Outcome>, Error> {
     let form = |position: usize| &schema.constraints[position].form;
     let mut outcomes = Vec::new();
     for (dataset, rows) in lake.iter().enumerate() {
-        let own =
-            positions.iter().copied().filter(|&at| form(at).rows.selection.datasets[0] == dataset);
+        let own = drafts.iter().filter(|(at, _)| form(*at).rows.selection.datasets[0] == dataset);
         if own.clone().next().is_none() {
             continue;
         }
-        let rules = rules_of(
-            &rows.graph,
-            own.clone().filter_map(|position| draft_on(form(position), rows)),
-        );
+        let rules = rules_of(&rows.graph, own.clone().map(|(_, draft)| draft.clone()));
         let report =
             rdfq_dc::Check::new().with_control(control.clone()).run(&rows.graph, &rules)?;
         let row_of = |entity| rows.entities.binary_search(&rows.graph.store().id(&entity)?).ok();
-        for (position, rule) in own.zip(&rules) {
+        for (&(position, _), rule) in own.zip(&rules) {
             let checked = report.rules().iter().find(|checked| checked.rule() == rule);
             let broken = checked.map(|it| {
                 it.entities().into_iter().filter_map(row_of).map(|row| row as u32).collect()
