@@ -247,10 +247,9 @@ fn a_copy_of_a_key_is_no_foreign_key_to_it() {
 fn classes_with_the_same_profile_are_written_once() {
     let turtle = "@prefix : <http://example.org/> .
         :a a :Cat, :Pet ; :legs 4 . :b a :Cat, :Pet ; :legs 3 . :c a :Cat, :Pet ; :legs 4 .";
-    let reader = Reader::new(Options::new()).unwrap();
-    let graph = reader.read("pets.ttl", Format::Turtle, turtle.as_bytes()).unwrap().finish();
+    let graph = Graph::from_turtle(turtle).unwrap();
     let mut text = Vec::new();
-    Profiler::new().run(&graph.unwrap()).unwrap().write_text(10, &mut text).unwrap();
+    Profiler::new().run(&graph).unwrap().write_text(10, &mut text).unwrap();
     let text = String::from_utf8(text).unwrap();
     assert!(text.contains("Pet: 3 entities, just as Cat"), "{text}");
     assert_eq!(text.matches("distinct").count(), 1, "{text}");

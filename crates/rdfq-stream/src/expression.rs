@@ -147,6 +147,11 @@ impl Expression {
         std::iter::once(self).chain(inner.iter().flat_map(Self::parts)).collect()
     }
 
+    /// Whether it needs all the rows of the join.
+    pub fn has_scaled(&self) -> bool {
+        self.parts().iter().any(|part| matches!(part, Self::Scaled(..)))
+    }
+
     pub fn variables(&self) -> impl Iterator<Item = usize> {
         self.parts().into_iter().filter_map(|part| match part {
             Self::Variable(position) => Some(*position),

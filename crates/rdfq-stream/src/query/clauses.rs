@@ -17,7 +17,7 @@ pub(super) fn parse(file: &str, text: &str) -> Result<Query, Error> {
         prefixes: Vec::new(),
         aggregates: Vec::new(),
         places: Vec::new(),
-        depth: 0,
+        parts: 0,
     };
     parser.prologue()?;
     parser.projection()?;
@@ -261,8 +261,7 @@ impl Parser<'_> {
                 .error_at(start, "a WINDOW and a SERVICE are needed, with a variable in both"));
         }
         let is_early = |filter: &Expression| {
-            filter.variables().all(|it| local.contains(&it))
-                && !filter.parts().iter().any(|part| matches!(part, Expression::Scaled(..)))
+            filter.variables().all(|it| local.contains(&it)) && !filter.has_scaled()
         };
         (self.query.early_filters, self.query.filters) =
             self.query.filters.drain(..).partition(is_early);

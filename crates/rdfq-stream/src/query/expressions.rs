@@ -52,13 +52,13 @@ const CALLEES: [(&str, Callee); 13] = [
 
 impl Parser<'_> {
     pub fn expression(&mut self) -> Result<Expression, Error> {
-        self.depth = 0;
+        self.parts = 0;
         self.level(0)
     }
 
     /// A variable, a constant, a call, or an expression in brackets.
     pub fn operand(&mut self) -> Result<Expression, Error> {
-        self.depth = 0;
+        self.parts = 0;
         self.unary()
     }
 
@@ -74,9 +74,9 @@ impl Parser<'_> {
     }
 
     fn unary(&mut self) -> Result<Expression, Error> {
-        self.depth += 1;
+        self.parts += 1;
         let start = self.cursor.position();
-        if self.depth > MOST_PARTS {
+        if self.parts > MOST_PARTS {
             return Err(self
                 .cursor
                 .error_at(start, format!("an expression may have at most {MOST_PARTS} parts")));
@@ -116,8 +116,7 @@ impl Parser<'_> {
             arguments.push(self.level(0)?);
         }
         self.cursor.expect(")")?;
-        let is_scaled = |part: &&Expression| matches!(part, Expression::Scaled(..));
-        let has_scaled = arguments.iter().any(|argument| argument.parts().iter().any(is_scaled));
+        let has_scaled = arguments.iter().any(Expression::has_scaled);
         match callee {
             Callee::Plain(function, count)
                 if count.is_none_or(|count| count == arguments.len()) =>

@@ -12,8 +12,8 @@ pub(super) struct Parser<'a> {
     pub aggregates: Vec<Aggregate>,
     /// Where each variable first stands.
     pub places: Vec<usize>,
-    /// How deep the expression in hand is nested.
-    pub depth: usize,
+    /// How many operands the expression in hand has had.
+    pub parts: usize,
 }
 
 pub(super) fn is_name_char(c: char) -> bool {
