@@ -1,10 +1,12 @@
 #![doc = include_str!("../README.md")]
 
 mod audit;
+pub mod pipeline;
 
 pub use audit::{Audit, Baseline, Changes, Dismissals, Report};
 pub use rdfq_core::*;
 pub use rdfq_dc as dc;
+pub use rdfq_extract as extract;
 pub use rdfq_io as io;
 pub use rdfq_lake as lake;
 pub use rdfq_lint as lint;

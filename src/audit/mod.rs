@@ -12,9 +12,12 @@ pub use report::Report;
 
 use rdfq_core::{Control, Error, Findings, Graph};
 use rdfq_dc::Rules;
+use rdfq_extract::Lineage;
 use rdfq_lint::Lint;
 use rdfq_repair::Repairer;
 use rdfq_shacl::Shapes;
+
+const ORIGINS_SHOWN: usize = 3;
 
 /// Finds the rules and shapes that a graph follows, the facts that break them, and fixes.
 ///
@@ -33,6 +36,7 @@ pub struct Audit {
     lint: Lint,
     baseline: Option<Baseline>,
     dismissals: Dismissals,
+    lineage: Lineage,
     seed: u64,
     control: Control,
 }
@@ -71,6 +75,12 @@ impl Audit {
     #[must_use]
     pub fn with_dismissals(self, dismissals: Dismissals) -> Self {
         Self { dismissals, ..self }
+    }
+
+    /// Adds to each finding's reasons the first places where its triples were extracted.
+    #[must_use]
+    pub fn with_lineage(self, lineage: Lineage) -> Self {
+        Self { lineage, ..self }
     }
 
     /// Sets the seed for sampling. The default is 0.
@@ -128,6 +138,9 @@ impl Audit {
             findings = examine(&repairer.with_confirmed(confirmed))?;
         }
         let findings = findings.filtered(|finding| !self.dismissals.contains(finding));
+        let findings = findings.with_reasons(|finding| {
+            self.lineage.of_finding(finding).take(ORIGINS_SHOWN).map(ToString::to_string).collect()
+        });
         let changes = self.baseline.as_ref().map(|baseline| baseline.compare(&findings));
         Ok(Report {
             graph: graph.clone(),

@@ -27,6 +27,7 @@ mod names;
 pub mod overlay;
 pub mod patch;
 pub mod path;
+pub mod pipeline;
 mod placeholder;
 mod prose;
 pub mod read;

@@ -23,10 +23,14 @@ mod folders;
 #[cfg(feature = "endpoint")]
 mod http;
 mod lake;
+mod limits;
 mod loader;
+#[cfg(feature = "models")]
+pub mod models;
 #[cfg(feature = "parquet")]
 mod parquet;
 mod parts;
+pub mod pipeline;
 #[cfg(feature = "endpoint")]
 mod sparql_client;
 mod spill;
@@ -38,6 +42,25 @@ pub use parts::Parts;
 #[cfg(feature = "endpoint")]
 pub use sparql_client::HttpEndpoint;
 pub use spill::TemporarySpill;
+
+/// What sibling crates share. It may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    /// The value of an environment variable, which is how a pipeline's file names a secret.
+    pub fn variable(name: &str) -> Option<String> {
+        std::env::var(name).ok().filter(|value| !value.is_empty())
+    }
+
+    /// Whether `path` is `other` or lies in that folder, as far as either exists yet.
+    pub fn is_within(path: &std::path::Path, other: &std::path::Path) -> bool {
+        let real = |path: &std::path::Path| {
+            let whole = std::path::absolute(path).ok()?;
+            let by_folder = || Some(whole.parent()?.canonicalize().ok()?.join(whole.file_name()?));
+            whole.canonicalize().ok().or_else(by_folder)
+        };
+        real(path).zip(real(other)).is_some_and(|(path, other)| path.starts_with(other))
+    }
+}
 
 use rdfq_core::{Error, Graph};
 use std::fs::File;

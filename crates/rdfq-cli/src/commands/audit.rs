@@ -5,6 +5,7 @@ use crate::input::Input;
 use crate::output::{Output, refuse_to_replace};
 use crate::session::{Outcome, Session};
 use anyhow::{Context, Result};
+use rdfq::extract::Lineage;
 use rdfq::lint::{Check, Lint};
 use rdfq::shacl::Shapes;
 use rdfq::{Audit, Baseline, Changes, Dismissals, Graph, Report};
@@ -45,6 +46,9 @@ pub struct Arguments {
     /// A file of findings that are no errors: on each line an id, and then the reason
     #[arg(long, value_name = "FILE")]
     dismissed: Option<PathBuf>,
+    /// The lineage that `rdfq extract` wrote, so that each finding shows its sentence
+    #[arg(long, value_name = "FILE")]
+    lineage: Option<PathBuf>,
     /// Write the report, the shapes, the rules and a patch into this folder
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
@@ -67,7 +71,14 @@ enum Format {
 
 impl Arguments {
     pub fn run(self, session: &Session) -> Result<Outcome> {
-        let others = [&self.shapes, &self.rules, &self.ontology, &self.baseline, &self.dismissed];
+        let others = [
+            &self.shapes,
+            &self.rules,
+            &self.ontology,
+            &self.baseline,
+            &self.dismissed,
+            &self.lineage,
+        ];
         let inputs = || self.input.paths().chain(others.into_iter().flatten());
         self.output.check_against(inputs())?;
         let files: Vec<_> = self
@@ -127,6 +138,10 @@ impl Arguments {
                 &path.display().to_string(),
                 &rdfq::io::read_text(path)?,
             )?);
+        }
+        if let Some(path) = &self.lineage {
+            let text = rdfq::io::read_text(path)?;
+            audit = audit.with_lineage(Lineage::parse(&path.display().to_string(), &text)?);
         }
         Ok(audit)
     }

@@ -3,6 +3,7 @@
 mod apply;
 mod audit;
 mod check;
+mod extract;
 mod lake;
 mod lint;
 mod profile;
@@ -40,6 +41,8 @@ pub enum Command {
     Apply(apply::Arguments),
     /// Find keys, and functional, inclusion and order dependencies
     Profile(profile::Arguments),
+    /// Run a pipeline from documents or databases to triples
+    Extract(extract::Arguments),
     /// Check a data lake against a conceptual schema
     #[command(subcommand)]
     Lake(lake::Command),
@@ -61,6 +64,7 @@ impl Command {
             Self::Repair(arguments) => arguments.run(session),
             Self::Apply(arguments) => arguments.run(session),
             Self::Profile(arguments) => arguments.run(session),
+            Self::Extract(arguments) => arguments.run(session),
             Self::Lake(command) => command.run(session),
             Self::Stream(arguments) => arguments.run(session),
         }

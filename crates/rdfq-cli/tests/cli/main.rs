@@ -9,12 +9,14 @@
 mod apply;
 mod audit;
 mod check;
+mod extract;
 mod lake;
 mod lint;
 mod planted;
 mod profile;
 mod repair;
 mod rules;
+mod servers;
 mod shapes;
 mod stats;
 #[cfg(feature = "endpoint")]

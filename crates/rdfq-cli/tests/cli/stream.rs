@@ -1,10 +1,11 @@
 //! `rdfq stream`
 
+use crate::servers::{Process, free_address, oxigraph};
 use crate::support::{Scratch, outcome};
 use serde_json::Value as Json;
 use std::io::{BufRead, BufReader, Write};
-use std::net::{TcpListener, TcpStream};
-use std::process::{Child, Command, Stdio};
+use std::net::TcpStream;
+use std::process::{Command, Stdio};
 
 const QUERY: &str = "PREFIX : <urn:> SELECT ?user FROM NAMED WINDOW W ON S [RANGE 10m STEP 1m]
     WHERE { WINDOW W { ?user :mentions ?m } SERVICE B { ?user :followers ?f } } ORDER BY DESC(?f) LIMIT 1";
@@ -12,27 +13,6 @@ const QUERY: &str = "PREFIX : <urn:> SELECT ?user FROM NAMED WINDOW W ON S [RANG
 fn event(minute: usize) -> String {
     let triples = r#"<urn:ada> <urn:mentions> \"1\" .\n<urn:bo> <urn:mentions> \"1\" ."#;
     format!(r#"{{"time": "2030-01-01T09:0{minute}:30Z", "triples": "{triples}"}}"#)
-}
-
-struct Process(Child);
-
-impl Drop for Process {
-    fn drop(&mut self) {
-        let _ = self.0.kill();
-        let _ = self.0.wait();
-    }
-}
-
-fn serve(folder: &Scratch, address: &str) -> Process {
-    let arguments = ["serve", "--location", &folder.path("store"), "--bind", address];
-    let server =
-        Process(Command::new("oxigraph").args(arguments).stderr(Stdio::null()).spawn().unwrap());
-    let is_up = |_| {
-        std::thread::sleep(std::time::Duration::from_millis(100));
-        TcpStream::connect(address).is_ok()
-    };
-    assert!((0..300).any(is_up), "oxigraph did not start");
-    server
 }
 
 fn set_followers(address: &str, ada: u32, bo: u32) {
@@ -48,15 +28,11 @@ fn set_followers(address: &str, ada: u32, bo: u32) {
     assert!(BufReader::new(server).lines().next().unwrap().unwrap().contains("204"));
 }
 
-fn free_address() -> String {
-    TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().to_string()
-}
-
 #[test]
 #[ignore = "needs Oxigraph"]
 fn answers_follow_a_server_that_changes_stops_and_starts() {
     let (folder, address) = (Scratch::with(&[("q.rq", QUERY)]), free_address());
-    let server = serve(&folder, &address);
+    let server = oxigraph(&folder, &address);
     set_followers(&address, 20, 10);
     let mut rdfq = Command::new(env!("CARGO_BIN_EXE_rdfq"));
     rdfq.args([
@@ -94,7 +70,7 @@ fn answers_follow_a_server_that_changes_stops_and_starts() {
     drop(server);
     assert_eq!(step(3), r#""<urn:bo>" 30.0 60.0 true"#);
     assert_eq!(step(4), r#""<urn:bo>" 30.0 120.0 true"#);
-    let _server = serve(&folder, &address);
+    let _server = oxigraph(&folder, &address);
     set_followers(&address, 50, 30);
     assert_eq!(step(5), r#""<urn:ada>" 50.0 0.0 false"#);
 }

@@ -96,6 +96,15 @@ impl Findings {
         }
     }
 
+    /// Each finding with more reasons, which change neither its id nor its rank.
+    #[doc(hidden)]
+    pub fn with_reasons(mut self, reasons: impl Fn(&Finding) -> Vec<String>) -> Self {
+        let explained =
+            |finding: Finding| reasons(&finding).into_iter().fold(finding, Finding::with_reason);
+        self.findings = self.findings.into_iter().map(explained).collect();
+        self
+    }
+
     /// Why there may be more, if the search was cut short.
     pub fn incomplete(&self) -> Option<&Incomplete> {
         self.incomplete.as_ref()

@@ -1,0 +1,84 @@
+//! Relations that are learned from a graph.
+
+use super::{ROWS, column, extract, run};
+use crate::support::{Scratch, corpus, corpus_text};
+use rdfq::Term;
+use rdfq::extract::{Mention, RelationLearner, Relations};
+use rdfq::pipeline::{Collector, Pipeline, Stage, Table, Type, Value};
+use serde_json::Value as Json;
+use std::collections::HashSet;
+
+#[test]
+fn a_saved_model_finds_facts_that_the_graph_lacks() {
+    let facts = (0..30)
+        .map(|n| format!("<urn:x/P{n}> <urn:born> <urn:x/T{n}> ; <urn:boss> <urn:x/P{}> .", n + 1));
+    let texts = (0..30).map(|n| {
+        format!("P{n} was born in T{n}. P{} employs P{n}. P{n} saw T{}. ", n + 1, (n + 1) % 30)
+    });
+    let folder = Scratch::with(&[
+        ("g.ttl", &facts.collect::<String>()),
+        ("old.txt", &texts.collect::<String>()),
+        ("new.txt", "P1 was born in T9. P2 saw T7. P3 employs P8."),
+    ]);
+    let linked = |file| {
+        format!(
+            r#"{{ use = "files", paths = "{file}" }}, {{ use = "sentences" }}, {{ use = "link", graph = "g.ttl" }}"#
+        )
+    };
+    let learn =
+        r#"{ use = "learn-relations", graph = "g.ttl" }, { use = "file", path = "m.jsonl" }"#;
+    run(&mut extract(&folder, &format!("{}, {learn}", linked("old.txt"))));
+    run(&mut extract(
+        &folder,
+        &format!(r#"{}, {{ use = "relations", model = "m.jsonl" }}, {ROWS}"#, linked("new.txt")),
+    ));
+    assert_eq!(column(&folder, "subject"), ["<urn:x/P1>", "<urn:x/P8>"]);
+    assert_eq!(column(&folder, "predicate"), ["<urn:born>", "<urn:boss>"]);
+}
+
+fn through(sentences: Table, stage: impl Stage + 'static) -> Table {
+    let rows = Collector::new();
+    let pipeline = Pipeline::new().with_source("in", sentences).with_stage("stage", stage, ["in"]);
+    pipeline.with_sink("out", rows.clone(), ["stage"]).run().unwrap();
+    rows.table()
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn relations_learned_on_half_of_t_rex_hold_for_the_other_subjects() {
+    let graph = rdfq::io::load(corpus("text/trex/facts.nt")).unwrap();
+    let mut halves = [0, 1].map(|_| Table::new(Mention::schema().with("sentence", Type::Text)));
+    let mut wanted = 0;
+    for line in corpus_text("text/trex/sentences.jsonl").lines() {
+        let fact: Json = serde_json::from_str(line).unwrap();
+        let half = fact["subject"].as_str().unwrap()[1..].parse::<usize>().unwrap() % 2;
+        wanted += half;
+        let entity = |end: &str| {
+            Term::iri(&format!("http://www.wikidata.org/entity/{}", fact[end].as_str().unwrap()))
+        };
+        for sentence in fact["sentences"].as_array().unwrap() {
+            let text = sentence["text"].as_str().unwrap();
+            let span = |key: &str| {
+                sentence[key].as_str().and_then(|name| Some((text.find(name)?, name.len())))
+            };
+            let (Some(subject), Some(object)) = (span("subject_surface"), span("object_surface"))
+            else {
+                continue;
+            };
+            let starts = [subject.0, object.0].into_iter().collect();
+            let ends = [subject.0 + subject.1, object.0 + object.1].into_iter().collect();
+            let entities = ["subject", "object"].into_iter().map(entity).collect();
+            halves[half]
+                .push([starts, ends, entities, Value::Null, Value::Null, Value::Null, text.into()])
+                .unwrap();
+        }
+    }
+    let [taught, tested] = halves;
+    let model = Relations::from_table(&through(taught, RelationLearner::new(&graph))).unwrap();
+    let found: HashSet<_> =
+        through(tested, model).rows().map(|row| row.triple().unwrap()).collect();
+    let right = found.iter().filter(|triple| graph.contains(triple)).count() as f64;
+    let (precision, recall) = (right / found.len() as f64, right / wanted as f64);
+    println!("precision {precision:.3} at recall {recall:.3}, of {wanted} facts");
+    assert!(precision >= 0.8 && recall >= 0.5);
+}

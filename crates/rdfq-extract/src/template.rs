@@ -1,0 +1,274 @@
+//! Triples from the columns of a row.
+
+use crate::iris::{is_iri, push_escaped};
+use crate::lineage;
+use base64::prelude::{BASE64_STANDARD, Engine};
+use rdfq_core::internal::{Cursor, WELL_KNOWN_PREFIXES, is_word_char, rdf, xsd};
+use rdfq_core::pipeline::{Output, Row, RowStage, Schema, Value};
+use rdfq_core::{BoxError, Error, Term, TermKind};
+use std::borrow::Cow;
+
+/// Makes triples from each row, by patterns in which `{column}` stands for a value.
+///
+/// The patterns are Turtle, with `PREFIX`, `a` and `;`, and common prefixes need no declaring. A
+/// value never changes the pattern around it:
+///
+/// | Pattern | Gives |
+/// |---|---|
+/// | `{born}` | The term, or a literal of the column's type |
+/// | `"{first} {last}"@en`, `"{born}"^^xsd:gYear` | That literal |
+/// | `<http://example.org/{id}>` | An IRI, with the value percent-encoded |
+/// | `<{homepage}>` | The value as an IRI. If it is none, the row is rejected |
+///
+/// A pattern that meets a null makes no triple, and one that meets a list makes one for each item.
+///
+/// ```
+/// let stage = rdfq_extract::Template::parse(
+///     "<http://example.org/person/{id}> a schema:Person ; schema:name {name} .",
+/// )?;
+/// # Ok::<_, rdfq_core::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Template(Vec<[Pattern; 3]>);
+
+#[derive(Clone, Debug)]
+enum Pattern {
+    Column(String),
+    Iri(Pieces),
+    Typed(Pieces, String),
+    Tagged(Pieces, String),
+}
+
+/// Fixed text and columns' names in turn, starting and ending with text.
+type Pieces = Vec<String>;
+
+impl Template {
+    /// Reads the patterns. An error has its line and column.
+    pub fn parse(text: &str) -> Result<Self, Error> {
+        let known = WELL_KNOWN_PREFIXES.iter().map(|&(prefix, iri)| (prefix, iri.to_owned()));
+        let mut parser =
+            Parser { cursor: Cursor::new("template", text), prefixes: known.collect() };
+        let mut triples = Vec::new();
+        while !parser.cursor.is_at_end() || triples.is_empty() {
+            parser.statement(&mut triples)?;
+        }
+        Ok(Self(triples))
+    }
+}
+
+struct Parser<'a> {
+    cursor: Cursor<'a>,
+    prefixes: Vec<(&'a str, String)>,
+}
+
+impl Parser<'_> {
+    fn statement(&mut self, triples: &mut Vec<[Pattern; 3]>) -> Result<(), Error> {
+        if self.cursor.keyword("PREFIX") || self.cursor.accept("@prefix") {
+            let prefix = self.cursor.take_while(is_word_char).trim_end_matches(':');
+            let iri = self.cursor.iri()?.ok_or_else(|| self.cursor.expected("an <IRI>"))?;
+            self.prefixes.push((prefix, iri));
+        } else {
+            let subject = self.node()?;
+            loop {
+                let is_type = self.cursor.keyword("a");
+                let predicate =
+                    if is_type { Pattern::Iri(vec![rdf::TYPE.into()]) } else { self.node()? };
+                triples.push([subject.clone(), predicate, self.object()?]);
+                if !self.cursor.accept(";") || self.cursor.peek(".") {
+                    break;
+                }
+            }
+        }
+        self.cursor.accept(".");
+        Ok(())
+    }
+
+    fn node(&mut self) -> Result<Pattern, Error> {
+        let start = self.cursor.position();
+        if let Some(column) = self.enclosed('{', '}')? {
+            return Ok(Pattern::Column(column));
+        }
+        let iri = self.iri()?;
+        let pieces = self.pieces(&iri, start)?;
+        if !is_whole_value(&pieces)
+            && !is_iri(&pieces.iter().step_by(2).cloned().collect::<Vec<_>>().join("1"))
+        {
+            return Err(self.cursor.error_at(start, format!("<{iri}> is not an absolute IRI")));
+        }
+        Ok(Pattern::Iri(pieces))
+    }
+
+    fn object(&mut self) -> Result<Pattern, Error> {
+        let start = self.cursor.position();
+        let Some(text) = self.cursor.string()? else { return self.node() };
+        let pieces = self.pieces(&text, start)?;
+        if self.cursor.accept("@") {
+            let language = self.cursor.take_while(|c| c.is_ascii_alphanumeric() || c == '-');
+            let language = Some(language).filter(|language| !language.is_empty());
+            let language = language.ok_or_else(|| self.cursor.expected("a language"))?;
+            return Ok(Pattern::Tagged(pieces, language.into()));
+        }
+        let datatype = if self.cursor.accept("^^") { self.iri()? } else { xsd::STRING.into() };
+        Ok(Pattern::Typed(pieces, datatype))
+    }
+
+    fn iri(&mut self) -> Result<String, Error> {
+        if let Some(iri) = self.enclosed('<', '>')? {
+            return Ok(iri);
+        }
+        let rest = self.cursor.rest();
+        let name =
+            rest.split(|c| !is_word_char(c) && !"{}/".contains(c)).next().unwrap_or_default();
+        let name = name.trim_end_matches('.');
+        let Some((prefix, local)) = name.split_once(':') else {
+            return Err(self.cursor.expected("an <IRI>, a prefixed name or a {column}"));
+        };
+        let Some((_, namespace)) = self.prefixes.iter().rfind(|(known, _)| *known == prefix) else {
+            let cause = format!("the prefix `{prefix}:` is not declared");
+            return Err(self.cursor.error_at(self.cursor.position(), cause));
+        };
+        self.cursor.advance(name.len());
+        Ok(format!("{namespace}{local}"))
+    }
+
+    fn enclosed(&mut self, open: char, close: char) -> Result<Option<String>, Error> {
+        let Some(rest) = self.cursor.rest().strip_prefix(open) else { return Ok(None) };
+        let unclosed =
+            || self.cursor.error_at(self.cursor.position(), format!("it lacks its `{close}`"));
+        let (inner, _) = rest.split_once(close).ok_or_else(unclosed)?;
+        self.cursor.advance(inner.len() + 2);
+        Ok(Some(inner.into()))
+    }
+
+    fn pieces(&self, text: &str, start: usize) -> Result<Pieces, Error> {
+        let marks = text.matches(['{', '}']).collect::<String>();
+        if marks != "{}".repeat(marks.len() / 2) {
+            return Err(self.cursor.error_at(start, "its `{` and `}` do not pair up"));
+        }
+        Ok(text.split(['{', '}']).map(str::to_owned).collect())
+    }
+}
+
+fn is_whole_value(pieces: &[String]) -> bool {
+    matches!(pieces, [before, _, after] if before.is_empty() && after.is_empty())
+}
+
+impl Pattern {
+    fn columns(&self) -> impl Iterator<Item = &String> {
+        match self {
+            Self::Column(column) => std::slice::from_ref(column).iter().step_by(1),
+            Self::Iri(pieces) | Self::Typed(pieces, _) | Self::Tagged(pieces, _) => {
+                pieces[1..].iter().step_by(2)
+            }
+        }
+    }
+
+    fn terms(&self, row: Row<'_>) -> Result<Vec<Term>, BoxError> {
+        let plain = |pieces| filled(pieces, row, String::push_str).into_iter();
+        Ok(match self {
+            Self::Column(column) => items(row.get(column)).map(to_term).collect(),
+            Self::Typed(pieces, datatype) => {
+                plain(pieces).map(|it| Term::typed(&it, datatype)).collect()
+            }
+            Self::Tagged(pieces, tag) => plain(pieces).map(|it| Term::tagged(&it, tag)).collect(),
+            Self::Iri(pieces) => {
+                let push = if is_whole_value(pieces) { String::push_str } else { push_escaped };
+                let checked = |iri: String| match is_iri(&iri) {
+                    true => Ok(Term::iri(&iri)),
+                    false => Err(format!("{} is not an absolute IRI", Term::string(&iri))),
+                };
+                filled(pieces, row, push).into_iter().map(checked).collect::<Result<_, _>>()?
+            }
+        })
+    }
+}
+
+/// The text for each choice of one value from each column.
+fn filled(pieces: &[String], row: Row<'_>, push: fn(&mut String, &str)) -> Vec<String> {
+    let mut texts = vec![pieces[0].clone()];
+    for [column, after] in pieces[1..].as_chunks().0 {
+        let longer = |text: &String, value| {
+            let mut text = text.clone();
+            push(&mut text, &lexical_form(value));
+            text + after
+        };
+        let each = |text| items(row.get(column)).map(move |value| longer(text, value));
+        texts = texts.iter().flat_map(each).collect();
+    }
+    texts
+}
+
+fn items(value: &Value) -> impl Iterator<Item = &Value> {
+    value.as_list().unwrap_or(std::slice::from_ref(value)).iter().filter(|item| !item.is_null())
+}
+
+fn lexical_form(value: &Value) -> Cow<'_, str> {
+    match value {
+        Value::Text(text) => Cow::Borrowed(text),
+        Value::Term(term) => term.text().into(),
+        Value::Bytes(bytes) => BASE64_STANDARD.encode(bytes).into(),
+        Value::Float(number) => number.to_string().replace("inf", "INF").into(),
+        _ => crate::layout::to_json(value).to_string().into(),
+    }
+}
+
+fn to_term(value: &Value) -> Term {
+    let datatype = match value {
+        Value::Term(term) => return term.clone(),
+        Value::Integer(_) => xsd::INTEGER,
+        Value::Float(_) => xsd::DOUBLE,
+        Value::Boolean(_) => xsd::BOOLEAN,
+        Value::Bytes(_) => "http://www.w3.org/2001/XMLSchema#base64Binary",
+        _ => xsd::STRING,
+    };
+    Term::typed(&lexical_form(value), datatype)
+}
+
+impl RowStage for Template {
+    fn requires(&self) -> Schema {
+        Schema::new()
+    }
+
+    fn accepts(&self, input: &Schema) -> Result<(), BoxError> {
+        let mut columns = self.0.iter().flatten().flat_map(Pattern::columns);
+        let Some(lacking) = columns.find(|column| input.type_of(column).is_none()) else {
+            return Ok(());
+        };
+        Err(format!("it needs the column `{lacking}`, but an input gives {}", input.listing())
+            .into())
+    }
+
+    fn adds(&self) -> Schema {
+        lineage::fact_columns()
+    }
+
+    fn keeps(&self, column: &str) -> bool {
+        lineage::is_place(column)
+    }
+
+    fn process(&self, row: Row<'_>, out: &mut Output<'_>) -> Result<(), BoxError> {
+        let stage = Value::from(out.step());
+        for [subject, predicate, object] in &self.0 {
+            let (subjects, predicates) = (subject.terms(row)?, predicate.terms(row)?);
+            if let Some(text) =
+                subjects.iter().chain(&predicates).find(|it| it.kind() == TermKind::Literal)
+            {
+                return Err(format!("{text} is a literal, where the template needs an IRI").into());
+            }
+            let starts =
+                subjects.iter().flat_map(|one| predicates.iter().map(move |other| [one, other]));
+            let objects = object.terms(row)?;
+            for ([subject, predicate], object) in
+                starts.flat_map(|it| objects.iter().map(move |o| (it, o)))
+            {
+                let [subject, predicate, object] =
+                    [subject, predicate, object].map(|it| it.clone().into());
+                out.extend(
+                    row,
+                    [subject, predicate, object, Value::Null, stage.clone(), 1.0.into()],
+                )?;
+            }
+        }
+        Ok(())
+    }
+}

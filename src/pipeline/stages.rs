@@ -1,0 +1,126 @@
+//! The settings of each stage.
+
+use super::registry::optional;
+use super::{Analysis, Registry, Settings};
+use rdfq_core::internal::Names;
+use rdfq_core::{BoxError, Error, Term};
+use rdfq_extract::{self as extract, Constructor, RelationLearner, Relations, Transform};
+use rdfq_repair::Repairer;
+use rdfq_shacl::{Shapes, Validator};
+
+pub(super) fn register(registry: Registry) -> Registry {
+    let registry = registry
+        .with_stage("article", |_| Ok(extract::Article::new()))
+        .with_stage("sentences", |_| Ok(extract::Sentences::new()))
+        .with_stage("transform", transform)
+        .with_stage("link", |settings| Ok(extract::Linker::new(&settings.graph("graph")?)))
+        .with_stage("open-triples", |_| Ok(extract::OpenTriples::new()))
+        .with_stage("learn-relations", learner)
+        .with_stage("relations", |settings| {
+            let (file, text) = text(settings, "model")?;
+            let relations = Relations::parse(&file, &text)?;
+            Ok(settings.apply("min_confidence", relations, Relations::with_min_confidence)?)
+        })
+        .with_stage("template", |settings| {
+            Ok(extract::Template::parse(&settings.require::<String>("triples")?)?)
+        })
+        .with_stage("triples", |settings| {
+            let stage = settings
+                .try_apply("base", Constructor::default(), |_, it: String| Constructor::new(&it))?;
+            Ok(settings.apply("graph", stage, |it, iri: String| it.with_graph(Term::iri(&iri)))?)
+        });
+    optional!(registry.with_stage("entities", "models", |settings| {
+        use rdfq_io::models::NeuralTagger;
+        Ok(extract::NamedEntities::new(NeuralTagger::load(model(
+            settings,
+            NeuralTagger::DEFAULT,
+        )?)?))
+    }));
+    optional!(registry.with_stage("sentiment", "models", |settings| {
+        use rdfq_io::models::NeuralClassifier;
+        Ok(extract::Sentiment::new(NeuralClassifier::load(model(
+            settings,
+            NeuralClassifier::DEFAULT,
+        )?)?))
+    }));
+    register_analyses(registry)
+}
+
+fn register_analyses(registry: Registry) -> Registry {
+    registry
+        .with_stage("shapes", |settings| {
+            use rdfq_shacl::Discovery;
+            let discovery =
+                settings.apply("tolerance", Discovery::new(), Discovery::with_tolerance)?;
+            let discovery =
+                settings.apply("depth", discovery, |it, n: u64| it.with_depth(n as usize))?;
+            Ok(Analysis::shapes(
+                settings.apply("top", discovery, |it, n: u64| it.with_top(n as usize))?,
+            ))
+        })
+        .with_stage("validate", |settings| {
+            Ok(Analysis::validate(Validator::new(&Shapes::from_graph(&settings.graph("shapes")?)?)))
+        })
+        .with_stage("rules", |settings| {
+            use rdfq_dc::Discovery;
+            let discovery =
+                settings.apply("tolerance", Discovery::new(), Discovery::with_tolerance)?;
+            let discovery = settings.apply("seed", discovery, Discovery::with_seed)?;
+            Ok(Analysis::rules(
+                settings.apply("top", discovery, |it, n: u64| it.with_top(n as usize))?,
+            ))
+        })
+        .with_stage("check", |settings| {
+            let (file, text) = text(settings, "rules")?;
+            Ok(Analysis::check(&file, &text))
+        })
+        .with_stage("repair", |settings| {
+            let repairer = settings.apply("seed", Repairer::new(), Repairer::with_seed)?;
+            Ok(Analysis::repair(settings.apply(
+                "min_confidence",
+                repairer,
+                Repairer::with_min_confidence,
+            )?))
+        })
+}
+
+fn transform(settings: &Settings<'_>) -> Result<Transform, BoxError> {
+    let stage = Transform::new(&settings.get("column")?.unwrap_or_else(|| "text".to_owned()));
+    let with: String = settings.get("with")?.unwrap_or_default();
+    let stage = settings
+        .try_apply("replace", stage, |it, pattern: String| it.with_replacement(&pattern, &with))?;
+    let stage =
+        settings.apply("tidy", stage, |it, is_on| if is_on { it.with_tidy() } else { it })?;
+    let stage = settings.apply(
+        "lowercase",
+        stage,
+        |it, is_on| if is_on { it.with_lowercase() } else { it },
+    )?;
+    Ok(settings.try_apply("keep", stage, |it, pattern: String| it.with_filter(&pattern))?)
+}
+
+fn learner(settings: &Settings<'_>) -> Result<RelationLearner, BoxError> {
+    let graph = settings.graph("graph")?;
+    let mut learner =
+        settings.apply("seed", RelationLearner::new(&graph), RelationLearner::with_seed)?;
+    for name in settings.get::<Vec<String>>("properties")?.unwrap_or_default() {
+        let property = Names::new(&graph).find_property(&name);
+        learner =
+            learner.with_property(property.map_err(|cause| settings.error("properties", cause))?);
+    }
+    Ok(learner)
+}
+
+/// The name and the text of the file that a key names.
+fn text(settings: &Settings<'_>, key: &str) -> Result<(String, String), Error> {
+    let path = settings.input(key)?;
+    Ok((path.display().to_string(), rdfq_io::read_text(&path)?))
+}
+
+/// A folder beside the pipeline's file, or else a name on the hub.
+#[cfg(feature = "models")]
+fn model(settings: &Settings<'_>, default: &str) -> Result<std::path::PathBuf, Error> {
+    let name: String = settings.get("model")?.unwrap_or_else(|| default.into());
+    let folder = settings.note_input(&name);
+    Ok(if folder.is_dir() { folder } else { name.into() })
+}
