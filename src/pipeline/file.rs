@@ -148,7 +148,7 @@ fn add_step(
     Ok(pipeline)
 }
 
-fn needs(feature: &str) -> String {
+pub(super) fn needs(feature: &str) -> String {
     format!("this needs rdfq built with the feature `{feature}`")
 }
 

@@ -4,7 +4,9 @@ use super::registry::optional;
 use super::{Analysis, Registry, Settings};
 use rdfq_core::internal::Names;
 use rdfq_core::{BoxError, Error, Term};
-use rdfq_extract::{self as extract, Constructor, RelationLearner, Relations, Transform};
+use rdfq_extract::{
+    self as extract, Constructor, Estimator, RelationLearner, Relations, Transform,
+};
 use rdfq_repair::Repairer;
 use rdfq_shacl::{Shapes, Validator};
 
@@ -16,6 +18,7 @@ pub(super) fn register(registry: Registry) -> Registry {
         .with_stage("link", |settings| Ok(extract::Linker::new(&settings.graph("graph")?)))
         .with_stage("open-triples", |_| Ok(extract::OpenTriples::new()))
         .with_stage("learn-relations", learner)
+        .with_stage("estimate", estimator)
         .with_stage("relations", |settings| {
             let (file, text) = text(settings, "model")?;
             let relations = Relations::parse(&file, &text)?;
@@ -109,6 +112,23 @@ fn learner(settings: &Settings<'_>) -> Result<RelationLearner, BoxError> {
             learner.with_property(property.map_err(|cause| settings.error("properties", cause))?);
     }
     Ok(learner)
+}
+
+fn estimator(settings: &Settings<'_>) -> Result<Estimator, BoxError> {
+    let graph = settings.graph("graph")?;
+    let property = Names::new(&graph).find_property(&settings.require::<String>("property")?);
+    let property = property.map_err(|cause| settings.error("property", cause))?;
+    let corpus = extract::Index::new(rdfq_io::pipeline::read_documents(settings.input("corpus")?)?);
+    let estimator = Estimator::new(&graph, corpus.clone(), &property)?;
+    let estimator = settings.apply("min_confidence", estimator, Estimator::with_min_confidence)?;
+    match settings.get::<String>("model")? {
+        None => Ok(estimator.with_embedder(extract::LexicalEmbedder::new().with_corpus(&corpus))),
+        #[cfg(feature = "models")]
+        Some(name) => Ok(estimator
+            .with_embedder(rdfq_io::models::NeuralEmbedder::load(model(settings, &name)?)?)),
+        #[cfg(not(feature = "models"))]
+        Some(_) => Err(settings.error("model", super::file::needs("models")).into()),
+    }
 }
 
 /// The name and the text of the file that a key names.

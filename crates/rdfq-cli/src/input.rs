@@ -108,24 +108,12 @@ fn set<B, T>(builder: B, values: impl IntoIterator<Item = T>, with: impl Fn(B, T
 impl Input {
     /// Reads the data and prints its warnings. An empty graph is an error.
     pub fn load(&self, session: &Session) -> Result<Graph> {
-        let graph = self.load_without_findings(session)?;
-        warn_of_findings(&graph, session);
-        Ok(graph)
+        self.reading.load(&self.data, session)
     }
 
     /// As [`load`](Self::load), for a command whose result lists what was wrong with the input.
     pub fn load_without_findings(&self, session: &Session) -> Result<Graph> {
-        let graph = self.reading.loader(session)?.load(&self.data)?;
-        graph.load_notes().iter().for_each(|note| session.warn(note));
-        if graph.is_empty() {
-            warn_of_findings(&graph, session);
-            let place = match &self.data[..] {
-                [only] if only.exists() => only.display().to_string(),
-                _ => "the input".into(),
-            };
-            bail!("{place}: the graph is empty, as it has no triples and no rows");
-        }
-        Ok(graph)
+        self.reading.load_without_findings(&self.data, session)
     }
 
     pub fn reading(&self) -> &Reading {
@@ -144,6 +132,27 @@ impl Input {
 }
 
 impl Reading {
+    /// As [`Input::load`], for data that an option names.
+    pub fn load(&self, data: &[PathBuf], session: &Session) -> Result<Graph> {
+        let graph = self.load_without_findings(data, session)?;
+        warn_of_findings(&graph, session);
+        Ok(graph)
+    }
+
+    fn load_without_findings(&self, data: &[PathBuf], session: &Session) -> Result<Graph> {
+        let graph = self.loader(session)?.load(data)?;
+        graph.load_notes().iter().for_each(|note| session.warn(note));
+        if graph.is_empty() {
+            warn_of_findings(&graph, session);
+            let place = match data {
+                [only] if only.exists() => only.display().to_string(),
+                _ => "the input".into(),
+            };
+            bail!("{place}: the graph is empty, as it has no triples and no rows");
+        }
+        Ok(graph)
+    }
+
     /// Reads shapes or an ontology, to which the options about DATA alone do not apply. Broken
     /// statements are never skipped there: a check must not pass for want of a shape.
     pub fn load_other(&self, path: impl AsRef<Path>, session: &Session) -> Result<Graph> {

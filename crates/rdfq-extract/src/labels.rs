@@ -26,10 +26,6 @@ impl<'a> Labels<'a> {
         Self { store, properties: PROPERTIES.iter().filter_map(|iri| store.iri_id(iri)).collect() }
     }
 
-    pub fn is_label(&self, property: TermId) -> bool {
-        self.properties.contains(&property)
-    }
-
     /// Its labels and aliases or, if it has none, the last part of its IRI.
     pub fn of(&self, entity: TermId) -> Vec<Cow<'a, str>> {
         let store = self.store;

@@ -3,7 +3,8 @@
 //! These are the stages of a [`Pipeline`](rdfq_core::pipeline::Pipeline). [`Article`] and
 //! [`Sentences`] prepare text; a [`Linker`] or a [`Tagger`] finds the entities in it;
 //! [`OpenTriples`] and [`Relations`] find what it says of them; and the [`Constructor`] makes
-//! triples, whose [`Lineage`] leads back to the sentence.
+//! triples, whose [`Lineage`] leads back to the sentence. Where text states nothing outright, an
+//! [`Estimator`] infers a property of a rare name from the entities near it.
 //!
 //! ```
 //! use rdfq_core::pipeline::{Collector, Pipeline, Schema, Table, Type};
@@ -35,6 +36,7 @@ mod labels;
 mod layout;
 mod lineage;
 mod linker;
+mod lonlies;
 mod mention;
 mod relations;
 mod reverb;
@@ -51,6 +53,10 @@ pub use entities::{NamedEntities, Tagger};
 pub use layout::Layout;
 pub use lineage::{Lineage, Origin};
 pub use linker::Linker;
+pub use lonlies::{
+    Anchor, Community, Corpus, Embedder, Estimate, Estimates, Estimator, Index, LexicalEmbedder,
+    Membership, Struck,
+};
 pub use mention::Mention;
 pub use relations::{RelationLearner, Relations};
 pub use reverb::OpenTriples;

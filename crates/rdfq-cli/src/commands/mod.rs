@@ -3,6 +3,7 @@
 mod apply;
 mod audit;
 mod check;
+mod estimate;
 mod extract;
 mod lake;
 mod lint;
@@ -43,6 +44,8 @@ pub enum Command {
     Profile(profile::Arguments),
     /// Run a pipeline from documents or databases to triples
     Extract(extract::Arguments),
+    /// Estimate a property of names that the graph lacks, from text
+    Estimate(estimate::Arguments),
     /// Check a data lake against a conceptual schema
     #[command(subcommand)]
     Lake(lake::Command),
@@ -65,6 +68,7 @@ impl Command {
             Self::Apply(arguments) => arguments.run(session),
             Self::Profile(arguments) => arguments.run(session),
             Self::Extract(arguments) => arguments.run(session),
+            Self::Estimate(arguments) => arguments.run(session),
             Self::Lake(command) => command.run(session),
             Self::Stream(arguments) => arguments.run(session),
         }

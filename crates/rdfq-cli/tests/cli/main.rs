@@ -9,6 +9,7 @@
 mod apply;
 mod audit;
 mod check;
+mod estimate;
 mod extract;
 mod lake;
 mod lint;

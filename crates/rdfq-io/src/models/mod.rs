@@ -15,9 +15,11 @@
 //! ```
 
 mod classifier;
+mod embedder;
 mod encoder;
 mod hub;
 mod tagger;
 
 pub use classifier::NeuralClassifier;
+pub use embedder::NeuralEmbedder;
 pub use tagger::NeuralTagger;

@@ -1,0 +1,171 @@
+//! Section 3.2: the sentences about a name, and the known entities near them.
+
+use super::corpus::word_keys;
+use super::{Anchor, Corpus, Struck};
+use crate::labels::Labels;
+use crate::tokens::name_tokens;
+use crate::{Document, Linker, Mention, sentences};
+use rdfq_core::internal::TermId;
+use rdfq_core::{BoxError, Graph};
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::sync::Arc;
+
+const MOST_DOCUMENTS: usize = 20;
+/// How many sentences stand for the name, and for a member of a community.
+const NAME_SENTENCES: usize = 8;
+const MEMBER_SENTENCES: usize = 4;
+/// An entity further from the name than this many sentences is no anchor.
+const FARTHEST: usize = 20;
+/// What a mention with no capital counts for: "sale" is seldom the town.
+const COMMON_WORD: f64 = 0.3;
+
+/// How text speaks of an entity.
+#[derive(Default)]
+pub(super) struct Context {
+    pub sentences: Vec<String>,
+    /// The other entities in those sentences, in order and each once.
+    pub entities: Vec<TermId>,
+}
+
+#[derive(Default)]
+pub(super) struct Anchoring {
+    pub documents: Vec<String>,
+    /// The first sentence with the name.
+    pub first: Option<(Range<usize>, String)>,
+    pub context: Context,
+    pub anchors: BTreeMap<TermId, Anchor>,
+}
+
+pub(super) struct Reader {
+    graph: Graph,
+    linker: Linker,
+    corpus: Arc<dyn Corpus>,
+}
+
+/// A document's sentences, and which of them have the name.
+struct Passage<'a> {
+    document: &'a Document,
+    sentences: Vec<Range<usize>>,
+    names: Vec<Range<usize>>,
+    naming: Vec<usize>,
+}
+
+impl<'a> Passage<'a> {
+    fn new(document: &'a Document, names: Vec<Range<usize>>) -> Self {
+        let sentences = sentences::spans(document.text());
+        let number = |name: &Range<usize>| sentences.partition_point(|it| it.end <= name.start);
+        let mut naming: Vec<_> =
+            names.iter().map(number).filter(|&it| it < sentences.len()).collect();
+        naming.dedup();
+        Self { document, sentences, names, naming }
+    }
+
+    fn text(&self, sentence: usize) -> &'a str {
+        &self.document.text()[self.sentences[sentence].clone()]
+    }
+}
+
+fn occurrences(name: &str, text: &str) -> Vec<Range<usize>> {
+    let (name, words) = (word_keys(name), name_tokens(text).collect::<Vec<_>>());
+    let runs = words.windows(name.len().max(1));
+    let runs = runs.filter(|run| run.iter().map(|word| word.key()).eq(name.iter().copied()));
+    runs.map(|run| run[0].start..run[run.len() - 1].end()).collect()
+}
+
+impl Reader {
+    pub fn new(graph: &Graph, corpus: Arc<dyn Corpus>) -> Self {
+        Self { graph: graph.clone(), linker: Linker::new(graph), corpus }
+    }
+
+    pub fn graph(&self) -> &Graph {
+        &self.graph
+    }
+
+    /// Each mention adds to its anchor's weight, and the less the further it is from the name.
+    pub fn anchor(&self, name: &str, struck: &Struck) -> Result<Anchoring, BoxError> {
+        let mut found = Anchoring::default();
+        let documents = self.corpus.search(name, MOST_DOCUMENTS + struck.documents.len())?;
+        let kept = documents
+            .iter()
+            .filter(|document| !struck.documents.iter().any(|it| it == document.id()));
+        for document in kept.take(MOST_DOCUMENTS) {
+            let passage = Passage::new(document, occurrences(name, document.text()));
+            let Some(&first) = passage.naming.first() else { continue };
+            found.documents.push(document.id().into());
+            found.first.get_or_insert_with(|| {
+                (passage.sentences[first].clone(), passage.text(first).into())
+            });
+            self.add_context(&mut found.context, &passage, NAME_SENTENCES);
+            for sentence in 0..passage.sentences.len() {
+                let next = passage.naming.partition_point(|&other| other < sentence);
+                let nearest = passage.naming[next.saturating_sub(1)..].iter().take(2);
+                let distance = nearest.map(|other| other.abs_diff(sentence)).min();
+                let Some(distance) = distance.filter(|&distance| distance <= FARTHEST) else {
+                    continue;
+                };
+                for (entity, sureness) in self.entities(&passage, sentence) {
+                    let term = || self.graph.store().term(entity).to_term();
+                    let anchor = found
+                        .anchors
+                        .entry(entity)
+                        .or_insert_with(|| Anchor { entity: term(), weight: 0.0 });
+                    anchor.weight += sureness / (1 + distance) as f64;
+                }
+            }
+        }
+        found.anchors.retain(|_, anchor| !struck.anchors.contains(&anchor.entity));
+        found.context.entities.retain(|entity| found.anchors.contains_key(entity));
+        Ok(found)
+    }
+
+    /// The context of an entity of the graph, which has no sentences if no document mentions it.
+    pub fn context_of(&self, entity: TermId) -> Result<Context, BoxError> {
+        let (store, mut context) = (self.graph.store(), Context::default());
+        let (term, labels) = (store.term(entity).to_term(), Labels::new(store).of(entity));
+        let name = labels.first().map_or("", |name| name);
+        for document in self.corpus.search_entity(&term, name, MEMBER_SENTENCES)? {
+            let names = match document.mentions() {
+                Some(all) => {
+                    all.iter().filter(|it| it.entity() == Some(&term)).map(Mention::span).collect()
+                }
+                None => occurrences(name, document.text()),
+            };
+            self.add_context(&mut context, &Passage::new(&document, names), MEMBER_SENTENCES);
+        }
+        Ok(context)
+    }
+
+    fn add_context(&self, context: &mut Context, passage: &Passage<'_>, most: usize) {
+        for &sentence in passage.naming.iter().take(most - context.sentences.len()) {
+            context.sentences.push(passage.text(sentence).into());
+            context
+                .entities
+                .extend(self.entities(passage, sentence).into_iter().map(|(entity, _)| entity));
+        }
+        context.entities.sort_unstable();
+        context.entities.dedup();
+    }
+
+    /// The entities in a sentence, but for those within the name, and how sure each is.
+    fn entities(&self, passage: &Passage<'_>, sentence: usize) -> Vec<(TermId, f64)> {
+        let (span, text) = (&passage.sentences[sentence], passage.text(sentence));
+        let entity = |mention: &Mention, offset: usize, sureness: f64| {
+            let (start, end) = (offset + mention.span().start, offset + mention.span().end);
+            let next = passage.names.partition_point(|name| name.end <= start);
+            let is_apart = passage.names.get(next).is_none_or(|name| end <= name.start);
+            let id = self.graph.store().id(mention.entity()?).filter(|_| is_apart)?;
+            Some((id, sureness * mention.confidence()))
+        };
+        if let Some(linked) = passage.document.mentions() {
+            let from = &linked[linked.partition_point(|it| it.span().start < span.start)..];
+            let here = from.iter().take_while(|it| it.span().start < span.end);
+            return here.filter_map(|mention| entity(mention, 0, 1.0)).collect();
+        }
+        let found = |mention: Mention| {
+            let is_common = text[mention.span()].starts_with(char::is_lowercase);
+            entity(&mention, span.start, if is_common { COMMON_WORD } else { 1.0 })
+        };
+        self.linker.find(text).into_iter().filter_map(found).collect()
+    }
+}
