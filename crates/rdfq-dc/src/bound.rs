@@ -58,7 +58,7 @@ impl Test {
         }
     }
 
-    pub fn cells(self) -> impl Iterator<Item = (Entity, usize)> {
+    pub fn cells(self) -> impl Iterator<Item = (Entity, usize)> + Clone {
         let right = match self.right {
             Source::Column(entity, column) => Some((entity, column)),
             _ => None,

@@ -46,7 +46,11 @@ pub use rules::Rules;
 pub mod internal {
     pub use crate::binding::Binding;
     pub use crate::bound::{BoundRule, Source, Test};
+    pub use crate::check::spread::{Hand, check_bucket, deal, reach};
     pub use crate::check::{Outcome, evaluate};
+    pub use crate::discovery::complete::spread::{
+        compare_blocks, plan_comparisons, rules_from_evidence,
+    };
     pub use crate::export::{is_known, query_shape};
     pub use crate::rules::{Draft, rules_of};
 }

@@ -26,6 +26,7 @@ mod model;
 mod pattern;
 mod plan;
 mod probe;
+mod reach;
 mod read;
 mod report;
 mod shapes;
@@ -45,4 +46,5 @@ pub use validator::Validator;
 #[doc(hidden)]
 pub mod internal {
     pub use crate::probe::{ConstraintId, Probe};
+    pub use crate::reach::reach;
 }

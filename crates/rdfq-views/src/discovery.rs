@@ -2,7 +2,7 @@
 
 use crate::incidence::Incidence;
 use crate::{Sparsity, Views, closure, intervd, relaxvd, schemvd};
-use rdfq_core::internal::Stop;
+use rdfq_core::internal::{Signature, Stop};
 use rdfq_core::{Control, Error, Graph};
 
 /// How to search. All but [`RelaxVd`](Self::RelaxVd) give the same views.
@@ -85,11 +85,20 @@ impl Discovery {
     /// # Errors
     /// If an option makes no sense, or the run is cancelled.
     pub fn run(&self, graph: &Graph) -> Result<Views, Error> {
+        self.run_on_signatures(graph, graph.store().signatures())
+    }
+
+    /// For signatures that were counted elsewhere. `graph` need only have their properties.
+    #[doc(hidden)]
+    pub fn run_on_signatures(
+        &self,
+        graph: &Graph,
+        signatures: &[Signature],
+    ) -> Result<Views, Error> {
         self.check()?;
-        let store = graph.store();
-        let subjects: usize = store.signatures().iter().map(|signature| signature.subjects).sum();
+        let subjects: usize = signatures.iter().map(|signature| signature.subjects).sum();
         let min_support = self.min_support.unwrap_or((subjects / 100).clamp(1, 1000));
-        let incidence = Incidence::new(store, min_support);
+        let incidence = Incidence::new(graph.store(), signatures, min_support);
         let (max_views, control) = (self.max_views, &self.control);
         let found = match self.algorithm {
             Algorithm::Auto => closure::search(&incidence, max_views, control),

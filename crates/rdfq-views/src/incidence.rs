@@ -2,7 +2,7 @@
 
 use crate::set::Set;
 use rdfq_core::Term;
-use rdfq_core::internal::{Stop, Store, TermId};
+use rdfq_core::internal::{Signature, Stop, Store, TermId};
 use rustc_hash::FxHashMap;
 
 /// Only properties that reach the minimum support are kept, numbered from the rarest up.
@@ -25,9 +25,9 @@ pub struct Found {
 }
 
 impl Incidence {
-    pub fn new(store: &Store, min_support: usize) -> Self {
+    pub fn new(store: &Store, signatures: &[Signature], min_support: usize) -> Self {
         let mut supports = FxHashMap::<TermId, usize>::default();
-        for signature in store.signatures() {
+        for signature in signatures {
             for &property in &signature.properties {
                 *supports.entry(property).or_default() += signature.subjects;
             }
@@ -37,7 +37,7 @@ impl Incidence {
         let numbers: FxHashMap<_, _> = kept.iter().map(|&(id, _)| id).zip(0..).collect();
 
         let mut merged = FxHashMap::<Set, usize>::default();
-        for signature in store.signatures() {
+        for signature in signatures {
             let members = signature.properties.iter().filter_map(|id| numbers.get(id).copied());
             *merged.entry(Set::of(kept.len(), members)).or_default() += signature.subjects;
         }

@@ -1,5 +1,6 @@
 //! Property paths, as in SPARQL and SHACL.
 
+mod reach;
 mod walk;
 
 use crate::Term;
@@ -7,6 +8,7 @@ use crate::Term;
 /// What sibling crates share. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
+    pub use super::reach::{Depths, Reach};
     pub use super::walk::{Links, Walk};
 }
 

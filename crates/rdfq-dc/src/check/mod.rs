@@ -3,6 +3,7 @@
 mod change;
 mod outcome;
 mod report;
+pub(crate) mod spread;
 
 pub(crate) use outcome::support;
 pub use outcome::{Outcome, evaluate};

@@ -1,6 +1,6 @@
 //! Finding the rules that a graph follows.
 
-mod complete;
+pub(crate) mod complete;
 mod likeness;
 mod meaningful;
 mod table;
@@ -167,6 +167,14 @@ impl Discovery {
 
     /// Finds the rules, best first.
     pub fn run(&self, graph: &Graph) -> Result<Rules, Error> {
+        self.run_with(graph, None)
+    }
+
+    fn run_with(
+        &self,
+        graph: &Graph,
+        compared: Option<&complete::Compared>,
+    ) -> Result<Rules, Error> {
         let thresholds = self.thresholds(graph)?;
         let names = Names::new(graph);
         let table = Table::new(graph, &names, self, thresholds.min_support);
@@ -175,9 +183,13 @@ impl Discovery {
                 let views = self.sparsity.map(|_| self.views(graph, thresholds)).transpose()?;
                 meaningful::search(&table, views.as_ref(), self, thresholds)
             }
-            Mode::Complete => {
-                complete::search(&table, &self.views(graph, thresholds)?, self, thresholds)
-            }
+            Mode::Complete => complete::search(
+                &table,
+                &self.views(graph, thresholds)?,
+                self,
+                thresholds,
+                compared,
+            ),
         };
         let incomplete = stop.map(Stop::into_incomplete).transpose()?;
         found.truncate(self.top);

@@ -108,19 +108,47 @@ impl Evidence {
         for (row, twins) in layout.fresh_twins() {
             self.add(self.of_rows(relation, [row; 2]), twins * (twins - 1));
         }
+        self.add_pairs(&layout, Tile::all(&layout, true), control)
+    }
+
+    /// Adds the pairs with one row from each side, and no others.
+    pub fn extend_across(
+        &mut self,
+        relation: &Relation,
+        [left, right]: [&[u32]; 2],
+        control: &Control,
+    ) -> Result<(), Stop> {
+        if left.is_empty() || right.is_empty() {
+            return Ok(());
+        }
+        let layout = Layout::new(relation, &self.probes, left, right);
+        self.add_pairs(&layout, Tile::all(&layout, false), control)
+    }
+
+    fn add_pairs(
+        &mut self,
+        layout: &Layout<'_>,
+        tiles: Vec<Tile>,
+        control: &Control,
+    ) -> Result<(), Stop> {
         match layout.key_length() {
-            ..=2 => self.add_tiles::<u64>(&layout, control),
-            _ => self.add_tiles::<SmallVec<[u32; 6]>>(&layout, control),
+            ..=2 => self.add_tiles::<u64>(layout, tiles, control),
+            _ => self.add_tiles::<SmallVec<[u32; 6]>>(layout, tiles, control),
         }
     }
 
-    fn add_tiles<K: Key>(&mut self, layout: &Layout<'_>, control: &Control) -> Result<(), Stop> {
+    fn add_tiles<K: Key>(
+        &mut self,
+        layout: &Layout<'_>,
+        tiles: Vec<Tile>,
+        control: &Control,
+    ) -> Result<(), Stop> {
         let most = BUDGET / (2 * (4 * self.probes.len() + 48));
         let within_budget = |counts: Counts<K>| match counts.len() > most {
             true => Err(Stop::Budget("the pairs of a view differ in too many ways".into())),
             false => control.check().map(|()| counts),
         };
-        let counts = (Tile::all(layout).into_par_iter())
+        let counts = (tiles.into_par_iter())
             .try_fold(Counts::default, |mut counts, tile| {
                 tile.count(layout, &mut counts);
                 within_budget(counts)
@@ -159,7 +187,7 @@ impl Evidence {
         self.probes.iter().map(|probe| probe.compare_rows(relation, rows)).collect()
     }
 
-    fn add(&mut self, results: Vec<Comparison>, count: u64) {
+    pub fn add(&mut self, results: Vec<Comparison>, count: u64) {
         if count > 0 {
             *self.counts.entry(results).or_default() += count;
         }

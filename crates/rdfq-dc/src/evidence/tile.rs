@@ -57,14 +57,19 @@ pub(super) struct Tile {
 }
 
 impl Tile {
-    pub fn all(layout: &Layout<'_>) -> Vec<Self> {
+    /// The pairs with a fresh row or, unless `with_fresh_pairs`, only those with a known one too.
+    pub fn all(layout: &Layout<'_>, with_fresh_pairs: bool) -> Vec<Self> {
         let ranges = |start, end: usize, side| {
             (start..end).step_by(side).map(move |first| first..end.min(first + side))
         };
         (ranges(layout.first_fresh, layout.row_count(), SIDE))
             .flat_map(|partners| {
-                ranges(0, partners.end - 1, SIDE / 2)
-                    .map(move |rows| Self { rows, partners: partners.clone() })
+                ranges(
+                    0,
+                    if with_fresh_pairs { partners.end - 1 } else { layout.first_fresh },
+                    SIDE / 2,
+                )
+                .map(move |rows| Self { rows, partners: partners.clone() })
             })
             .collect()
     }

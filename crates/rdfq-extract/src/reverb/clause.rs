@@ -8,6 +8,9 @@ use std::ops::Range;
 
 /// No name, aside or noun phrase is looked for beyond this many words.
 const REACH: usize = 24;
+/// A former mayor is no mayor.
+const DENYING: [&str; 7] =
+    ["alleged", "fictional", "fictitious", "former", "future", "proposed", "retired"];
 
 pub(super) struct Clause {
     pub subject: Range<usize>,
@@ -171,7 +174,9 @@ impl Sentence<'_> {
         if is_relative {
             end -= 1 + usize::from(end > 1 && self.word(end - 2) == ",");
         } else if self.word(end - 1) == "," {
-            end = opening(end - 1, ",")?;
+            let open = opening(end - 1, ",")?;
+            let count = |mark| (open..end).filter(|&at| self.word(at) == mark).count();
+            end = Some(open).filter(|_| count("(") == count(")"))?;
         }
         if self.word(end.checked_sub(1)?) == ")" {
             end = opening(end - 1, "(")?;
@@ -206,11 +211,16 @@ impl Sentence<'_> {
                 .then(|| self.object(phrase.end + 1, self.word(phrase.end)))
                 .flatten();
             // "Is the second city of" does not say "is city of", so the modifiers stay. After "a"
-            // they only narrow it.
+            // most only narrow it.
             let is_indefinite = matches!(self.word(at), "a" | "an");
             let object = match longer {
                 Some(object) if is_indefinite || phrase.len() <= 3 => {
-                    let first = if is_indefinite { phrase.end - 1 } else { phrase.start };
+                    let denying = phrase.clone().find(|&at| DENYING.contains(&self.word(at)));
+                    let first = if is_indefinite {
+                        denying.unwrap_or(phrase.end - 1)
+                    } else {
+                        phrase.start
+                    };
                     relation.extend(first..=phrase.end);
                     object
                 }
@@ -282,6 +292,7 @@ mod tests {
     fn a_relation_is_a_verb_with_or_without_a_noun_and_a_preposition() {
         for (sentence, expected) in [
             ("Acme acquired Bolt & Co.", "Acme | acquired | Bolt & Co"),
+            ("Bo is a Swiss former mayor of Bern.", "Bo | is former mayor of | Bern"),
             ("Bern is the capital of Switzerland.", "Bern | is capital of | Switzerland"),
             ("Ely is a small town in the Isle of Ely.", "Ely | is town in | Isle of Ely"),
             (
@@ -307,6 +318,7 @@ mod tests {
         for sentence in [
             "The mayor of Paris visited Rome.",
             "She visited Rome.",
+            "He (born 1959, Ely, England) is an architect, based in Rome.",
             "If Ada visited Rome, she liked it.",
             "Ada visited Rome?",
             "Ada visited Rome's mayor.",

@@ -13,6 +13,7 @@ use rayon::prelude::*;
 use rdfq_core::Control;
 use rdfq_core::internal::Stop;
 use rdfq_core::internal::hitting_sets::{Hypergraph, Search};
+use rdfq_core::relation::Comparison;
 use rdfq_views::View;
 use rustc_hash::FxHashMap;
 
@@ -21,7 +22,12 @@ pub(super) struct FastDc<'a> {
     pub space: &'a Space,
     pub tolerance: f64,
     pub control: &'a Control,
+    /// The pairs that other processes have compared, if they have.
+    pub compared: Option<&'a Compared>,
 }
+
+/// By a view's columns, the evidence of its pairs that its wider view lacks.
+pub(crate) type Compared = FxHashMap<Vec<usize>, Vec<(Vec<Comparison>, u64)>>;
 
 pub(super) struct Solved {
     /// The view's rows, in order.
@@ -55,7 +61,12 @@ impl FastDc<'_> {
             |wider| wider.evidence.projected(probes.clone()),
         );
         let inherited_count = evidence.counts.len();
-        evidence.extend(&table.relation, known, &fresh, self.control)?;
+        match self.compared.and_then(|compared| compared.get(&columns)) {
+            Some(counts) => {
+                counts.iter().for_each(|(results, count)| evidence.add(results.clone(), *count))
+            }
+            None => evidence.extend(&table.relation, known, &fresh, self.control)?,
+        }
 
         // More pairs can only break an exact rule. They can make an approximate one.
         let is_ours = |rule: &&Vec<Test>| {

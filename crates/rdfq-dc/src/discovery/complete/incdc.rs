@@ -21,8 +21,8 @@ pub(super) fn search(
     let mut heirs = vec![Vec::new(); listed.len()];
     let mut pending: Vec<(usize, Option<Rc<Solved>>)> = Vec::new();
     for view in 0..listed.len() {
-        match views.wider(view).iter().max_by_key(|&&wider| listed[wider].support()) {
-            Some(&wider) => heirs[wider].push(view),
+        match ancestor(views, view) {
+            Some(wider) => heirs[wider].push(view),
             None => pending.push((view, None)),
         }
     }
@@ -32,4 +32,9 @@ pub(super) fn search(
         pending.extend(heirs[view].iter().map(|&heir| (heir, Some(solved.clone()))));
     }
     Ok(())
+}
+
+/// The wider view that this one inherits from.
+pub(super) fn ancestor(views: &Views, view: usize) -> Option<usize> {
+    views.wider(view).iter().copied().max_by_key(|&wider| views[wider].support())
 }

@@ -5,11 +5,13 @@ mod fastdc;
 mod incdc;
 mod redundancy;
 mod space;
+pub(crate) mod spread;
 
 use super::table::Table;
 use super::{Algorithm, Discovery, Harvest};
 use crate::rules::Thresholds;
 use contexts::Contexts;
+pub(super) use fastdc::Compared;
 use fastdc::{FastDc, Solved};
 use rdfq_core::internal::Stop;
 use rdfq_views::Views;
@@ -23,10 +25,16 @@ pub(super) fn search(
     views: &Views,
     options: &Discovery,
     thresholds: Thresholds,
+    compared: Option<&Compared>,
 ) -> Harvest {
     let space = Space::new(table, options, thresholds.min_support);
-    let fastdc =
-        FastDc { table, space: &space, tolerance: thresholds.tolerance, control: &options.control };
+    let fastdc = FastDc {
+        table,
+        space: &space,
+        tolerance: thresholds.tolerance,
+        control: &options.control,
+        compared,
+    };
     let mut contexts = Contexts::new(table, views, options.sparsity.is_some());
     let mut done = 0;
     let mut gather = |view: usize, solved: &Solved| {

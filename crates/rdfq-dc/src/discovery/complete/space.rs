@@ -9,7 +9,7 @@ use crate::discovery::{Discovery, PredicateKind};
 use crate::evidence::Probe;
 use crate::rule::Operator;
 
-pub(super) struct Space(Vec<Probe>);
+pub(super) struct Space(pub Vec<Probe>);
 
 impl Space {
     pub fn new(table: &Table<'_>, options: &Discovery, min_support: usize) -> Self {

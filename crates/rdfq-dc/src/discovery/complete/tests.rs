@@ -67,6 +67,7 @@ fn each_view_has_the_rules_that_brute_force_finds() {
         let table = Table::new(&graph, &Names::new(&graph), &options, thresholds.min_support);
         let space = Space::new(&table, &options, thresholds.min_support);
         let fastdc = FastDc {
+            compared: None,
             table: &table,
             space: &space,
             tolerance: thresholds.tolerance,
