@@ -47,7 +47,7 @@ fn main() -> Result<(), Error> {
         for triple in parse(added)?.triples() {
             change.insert(&triple);
         }
-        let impact = validator.run_change(&change)?;
+        let impact = validator.run_on_change(&change)?;
         if impact.introduced().verdict() == Verdict::Conforms {
             println!("accepted: {purpose}");
             library = change.to_graph();

@@ -1,7 +1,8 @@
 //! Scores every refresh policy on one made-up workload.
 #![allow(clippy::disallowed_macros, reason = "an example prints")]
 
-use rdfq::stream::{Engine, Policy, Trend, Workload};
+use rdfq::stream::internal::{Trend, Workload};
+use rdfq::stream::{Engine, Policy};
 
 fn main() -> Result<(), rdfq::Error> {
     let workload = Workload::new(Trend::Mixed, 0.7, 0)?;

@@ -3,7 +3,8 @@
 #![allow(clippy::disallowed_macros, clippy::disallowed_methods, reason = "an example prints")]
 
 use rayon::prelude::*;
-use rdfq::stream::{Engine, Losses, Policy, Trend, Workload};
+use rdfq::stream::internal::{Losses, Trend, Workload};
+use rdfq::stream::{Engine, Policy};
 
 const SEEDS: u64 = 3;
 const BUDGETS: [usize; 7] = [1, 2, 3, 4, 5, 6, 7];

@@ -1,10 +1,10 @@
 //! Validation of the entities that one task owns.
 
-use crate::graph::{Piece, Reached, key, reached, term};
+use crate::graph::{Piece, Reached, reached};
 use crate::{failed, written};
 use pyo3::prelude::*;
-use rdfq::{Graph, Triple, shacl};
-use std::path::PathBuf;
+use rdfq::read::{Format, Options, Reader};
+use rdfq::shacl;
 
 #[pyclass(frozen)]
 pub struct Shapes(shacl::Shapes);
@@ -12,19 +12,13 @@ pub struct Shapes(shacl::Shapes);
 #[pymethods]
 impl Shapes {
     #[new]
-    fn new(triples: Vec<[String; 3]>) -> PyResult<Self> {
-        let triples = triples.iter().map(|[s, p, o]| Triple::new(term(s), term(p), term(o)));
-        shacl::Shapes::from_graph(&triples.collect::<Graph>()).map(Self).map_err(failed)
+    fn new(file: &str, text: &str) -> PyResult<Self> {
+        let format = Format::of_file(file).ok_or_else(|| failed(format!("{file}: its format is not known")))?;
+        let graph = Reader::new(Options::new()).and_then(|it| it.read(file, format, text.as_bytes())?.finish());
+        graph.and_then(|graph| shacl::Shapes::from_graph(&graph)).map(Self).map_err(failed)
     }
 
-    /// The triples of a file in any syntax, which can be sent to the executors.
-    #[staticmethod]
-    fn read(path: PathBuf) -> PyResult<Vec<[String; 3]>> {
-        let graph = rdfq::io::load(path).map_err(failed)?;
-        Ok(graph.triples().map(|it| [it.subject(), it.property(), it.object()].map(key)).collect())
-    }
-
-    fn reach(&self) -> PyResult<Reached> {
+fn reach(&self) -> PyResult<Reached> {
         Ok(reached(&shacl::internal::reach(&self.0).map_err(failed)?))
     }
 

@@ -77,7 +77,7 @@ impl Audit {
         Self { dismissals, ..self }
     }
 
-    /// Adds to each finding's reasons the first places where its triples were extracted.
+    /// Gives each finding its first three [`origins`](rdfq_core::Finding::origins).
     #[must_use]
     pub fn with_lineage(self, lineage: Lineage) -> Self {
         Self { lineage, ..self }
@@ -138,8 +138,13 @@ impl Audit {
             findings = examine(&repairer.with_confirmed(confirmed))?;
         }
         let findings = findings.filtered(|finding| !self.dismissals.contains(finding));
-        let findings = findings.with_reasons(|finding| {
-            self.lineage.of_finding(finding).take(ORIGINS_SHOWN).map(ToString::to_string).collect()
+        let findings = findings.with_origins(|finding| {
+            self.lineage
+                .of_finding(finding)
+                .iter()
+                .take(ORIGINS_SHOWN)
+                .map(ToString::to_string)
+                .collect()
         });
         let changes = self.baseline.as_ref().map(|baseline| baseline.compare(&findings));
         Ok(Report {

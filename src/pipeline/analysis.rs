@@ -152,7 +152,8 @@ impl Analysis {
         })
     }
 
-    /// Proposes repairs: `entity`, `property`, `old`, `new`, `confidence` and `reasons`.
+    /// Proposes repairs, by the rules and shapes that it discovers and any that `repairer` has:
+    /// `entity`, `property`, `old`, `new`, `confidence` and `reasons`.
     pub fn repair(repairer: Repairer) -> Self {
         let columns = [
             ("entity", Type::Term),
@@ -163,14 +164,19 @@ impl Analysis {
             ("reasons", Type::Text.list()),
         ];
         Self::new(columns, move |graph, out| {
-            let repairs = repairer.clone().with_control(out.control().clone()).run(graph)?;
+            let control = || out.control().clone();
+            let rules = rdfq_dc::Discovery::new().with_control(control()).run(graph)?;
+            let shapes = rdfq_shacl::Discovery::new().with_control(control()).run(graph)?;
+            let cut_short = rules.incomplete().or(shapes.incomplete()).cloned();
+            let repairer = repairer.clone().with_rules(rules).with_discovered_shapes(shapes);
+            let repairs = repairer.with_control(control()).run(graph)?;
             for it in repairs.repairs() {
                 let terms =
                     [Some(it.entity()), Some(it.property()), it.old_value(), it.new_value()];
                 let rest = [it.confidence().into(), it.reasons().iter().cloned().collect()];
                 out.push(terms.map(|term| term.cloned().into()).into_iter().chain(rest))?;
             }
-            Ok(repairs.incomplete().cloned())
+            Ok(cut_short.or(repairs.incomplete().cloned()))
         })
     }
 }

@@ -30,7 +30,7 @@ fn main() -> Result<()> {
             Term::blank("new"),
         ));
     }
-    let impact = validator.run_change(&change)?;
+    let impact = validator.run_on_change(&change)?;
     let checking = start.elapsed();
     println!(
         "load {loading:.2?}; discovery and validation {whole:.2?}; {} changed triples against {} \

@@ -19,7 +19,14 @@ use std::process::ExitCode;
 
 /// Finds the rules that a knowledge graph or a table follows, the facts that break them, and fixes.
 #[derive(Parser)]
-#[command(name = "rdfq", version)]
+#[command(
+    name = "rdfq",
+    version,
+    after_help = "Examples:
+  rdfq audit people.ttl.gz --out audit
+  rdfq rules tax.csv --top 20
+  rdfq help audit"
+)]
 struct Arguments {
     #[command(subcommand)]
     command: commands::Command,

@@ -13,6 +13,7 @@ pub struct Finding {
     value: Option<Term>,
     score: f64,
     reasons: Vec<String>,
+    pub(crate) origins: Vec<String>,
     fix: Option<Fix>,
     is_diagnosis: bool,
     text: String,
@@ -79,6 +80,11 @@ impl Finding {
         &self.reasons
     }
 
+    /// The documents and sentences that it was extracted from, if the audit was given a lineage.
+    pub fn origins(&self) -> &[String] {
+        &self.origins
+    }
+
     /// The proposed fix, if there is one.
     pub fn fix(&self) -> Option<&Fix> {
         self.fix.as_ref()
@@ -96,6 +102,7 @@ impl Finding {
             value: None,
             score,
             reasons: Vec::new(),
+            origins: Vec::new(),
             fix: None,
             is_diagnosis: false,
             text: String::new(),

@@ -87,6 +87,11 @@ impl Term {
         self.as_ref().language()
     }
 
+    /// The number of the table's row that it stands for, counted from 1.
+    pub fn row(&self) -> Option<usize> {
+        crate::vocabulary::table::row_of(self.as_ref().as_iri()?).map(|(_, row)| row)
+    }
+
     #[doc(hidden)]
     pub fn as_ref(&self) -> TermRef<'_> {
         TermRef(&self.0)

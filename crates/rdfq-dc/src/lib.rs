@@ -1,11 +1,11 @@
 //! What holds between entities?
 //!
 //! A [`Rule`] denies that some predicates hold together, of one entity or of two. [`Rules`] are
-//! read from a file or found by [`Discovery`], and [`Check`] lists what breaks them.
+//! read from a file or found by [`Discovery`], and [`Check`] lists what breaks them. They work on
+//! a [`Graph`], which [`Graph::from_rows`] makes of a table.
 //!
 //! ```
-//! use rdfq_core::Graph;
-//! use rdfq_dc::{Check, Rules};
+//! use rdfq_dc::{Check, Graph, Rules};
 //!
 //! let graph = Graph::from_turtle(
 //!     r#"PREFIX : <http://example.org/>
@@ -38,6 +38,7 @@ mod syntax;
 
 pub use check::{Check, Report, Violations};
 pub use discovery::{Algorithm, Discovery, Mode, PredicateKind};
+pub use rdfq_core::{Control, Error, Graph, Term, Triple, Verdict};
 pub use rule::{Entity, Operand, Operator, Predicate, Rule};
 pub use rules::Rules;
 

@@ -132,18 +132,15 @@ impl Lineage {
         self.0.get(&key).map_or(&[], Vec::as_slice)
     }
 
-    /// The origins of a finding's triple or, if it names no value, of all those of its entity and
-    /// property.
-    pub fn of_finding<'a>(
-        &'a self,
-        finding: &Finding,
-    ) -> impl Iterator<Item = &'a Origin> + use<'a> {
-        let wanted = [finding.entity(), finding.property(), finding.value()];
-        let first = wanted.map(|term| term.map(Term::to_string).unwrap_or_default());
-        let triples = self.0.range(first.clone()..);
-        let fits = move |key: &[String; 3]| {
-            key[..2] == first[..2] && (first[2].is_empty() || key[2] == first[2])
-        };
-        triples.take_while(move |(key, _)| fits(key)).flat_map(|(_, origins)| origins)
+    /// The origins of a finding's triple. If its entity has just one other value for the property,
+    /// that may be the wrong one, and its origins follow. If it names no value, all come.
+    pub fn of_finding(&self, finding: &Finding) -> Vec<&Origin> {
+        let written = |term: Option<&Term>| term.map(Term::to_string).unwrap_or_default();
+        let (first, value) =
+            ([finding.entity(), finding.property(), None].map(written), written(finding.value()));
+        let cell = self.0.range(first.clone()..).take_while(|(key, _)| key[..2] == first[..2]);
+        let (own, others): (Vec<_>, Vec<_>) = cell.partition(|(key, _)| key[2] == value);
+        let others = others.iter().filter(|_| value.is_empty() || others.len() == 1);
+        own.iter().chain(others).flat_map(|(_, origins)| *origins).collect()
     }
 }

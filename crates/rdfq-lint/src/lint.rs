@@ -48,8 +48,8 @@ impl Lint {
     /// Also reports properties, classes and datatypes that are in this ontology's own namespaces
     /// but not in the ontology.
     #[must_use]
-    pub fn with_ontology(self, ontology: Graph) -> Self {
-        Self { ontology: Some(ontology), ..self }
+    pub fn with_ontology(self, ontology: &Graph) -> Self {
+        Self { ontology: Some(ontology.clone()), ..self }
     }
 
     /// Switches a check off, and its fixes with it.

@@ -125,7 +125,7 @@ fn an_ontology_closes_only_its_own_namespace() {
     );
     let data = graph(":ada a :Person ; :brithDate 1815 ; <http://schema.org/knows> :mary .");
     assert_eq!(kinds(&Lint::new(), &data), [""; 0]);
-    let report = Lint::new().with_ontology(ontology).run(&data).unwrap();
+    let report = Lint::new().with_ontology(&ontology).run(&data).unwrap();
     let groups = Vec::from_iter(report.findings().groups().iter().map(|group| group.text()));
     assert_eq!(groups, [":brithDate is not in the ontology; :birthDate is likely meant"]);
 }

@@ -16,7 +16,7 @@ const LONGEST_VALUE: usize = 24;
 
 impl Profile {
     /// Writes the profile for people, with the first `shown` of each kind of dependency.
-    pub fn write_text(&self, shown: usize, mut out: impl Write) -> io::Result<()> {
+    pub fn write_text(&self, mut out: impl Write, shown: usize) -> io::Result<()> {
         let mut first_with = FxHashMap::default();
         for table in self.tables.iter().filter(|_| self.tasks != [Task::Inclusion]) {
             let name = table.name.replace(char::is_control, " ");

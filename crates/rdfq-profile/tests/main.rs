@@ -249,7 +249,7 @@ fn classes_with_the_same_profile_are_written_once() {
         :a a :Cat, :Pet ; :legs 4 . :b a :Cat, :Pet ; :legs 3 . :c a :Cat, :Pet ; :legs 4 .";
     let graph = Graph::from_turtle(turtle).unwrap();
     let mut text = Vec::new();
-    Profiler::new().run(&graph).unwrap().write_text(10, &mut text).unwrap();
+    Profiler::new().run(&graph).unwrap().write_text(&mut text, 10).unwrap();
     let text = String::from_utf8(text).unwrap();
     assert!(text.contains("Pet: 3 entities, just as Cat"), "{text}");
     assert_eq!(text.matches("distinct").count(), 1, "{text}");

@@ -34,7 +34,7 @@ impl Impact {
 impl Validator {
     /// Checks only the entities that a change can affect. A SPARQL constraint can read anything,
     /// so all focus nodes of its shape are among them.
-    pub fn run_change(&self, change: &Overlay) -> Result<Impact, Error> {
+    pub fn run_on_change(&self, change: &Overlay) -> Result<Impact, Error> {
         let after = self.plan(change.clone());
         let before = self.plan(after.data.graph.before());
         let changed: Vec<_> = change.changed_ids().collect();

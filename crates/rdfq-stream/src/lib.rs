@@ -53,4 +53,9 @@ pub use event::Event;
 pub use policy::Policy;
 pub use query::{Query, QueryBuilder};
 pub use run::Run;
-pub use workload::{Losses, Trend, Workload};
+
+/// The made-up workload on which the policies are compared. It may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::workload::{Losses, Trend, Workload};
+}

@@ -2,7 +2,8 @@
 
 use rdfq_core::internal::xsd;
 use rdfq_core::{BoxError, Endpoint, Term, Triple};
-use rdfq_stream::{Answer, Engine, Event, Policy, Query, Run, Trend, Workload};
+use rdfq_stream::internal::{Trend, Workload};
+use rdfq_stream::{Answer, Engine, Event, Policy, Query, Run};
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, mpsc};

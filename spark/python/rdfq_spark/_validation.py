@@ -33,12 +33,12 @@ def validate(graph: Graph, shapes: str | PathLike[str], *, parts: int | None = N
 
     Shapes that may look any number of steps from an entity are refused.
     """
-    triples = _native.Shapes.read(shapes)
-    checked = _native.Shapes(triples)
+    file = (str(shapes), _native.read_text(shapes))
+    checked = _native.Shapes(*file)
     parts = count_parts(graph._triples.sparkSession, parts)
 
     def validate_part(_: int, batches: Rows) -> Iterator[list[Any]]:
-        report = json.loads(_native.Shapes(triples).validate(piece_of(batches)))
+        report = json.loads(_native.Shapes(*file).validate(piece_of(batches)))
         for result in report["results"]:
             yield [None, *(None if result[key] is None else str(result[key]) for key in KEYS)]
         for shape in report["shapes"]:

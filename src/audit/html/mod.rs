@@ -52,7 +52,7 @@ pub(super) fn write(report: &Report, mut out: impl Write) -> io::Result<()> {
             "place": finding.place(),
             "entity": finding.entity().map(|entity| entity.text()),
             "score": (finding.score() * 1000.0).round() / 1000.0,
-            "reasons": finding.reasons(),
+            "reasons": ([finding.reasons(), finding.origins()].concat()),
             "source": finding.source(),
             "patch": patch_lines(finding, &report.graph),
             "isNew": new.contains(finding.id()),

@@ -12,6 +12,8 @@ use rdfq::read::Format;
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
+#[command(after_help = "Examples:
+  rdfq apply people.ttl --patch fixes.rdfp -o people.nt")]
 pub struct Arguments {
     /// The changes, as RDF Patch
     #[arg(long, value_name = "FILE")]
@@ -30,7 +32,7 @@ impl Arguments {
     pub fn run(self, session: &Session) -> Result<Outcome> {
         refuse_to_replace(&self.output, self.input.paths().chain([&self.patch]))?;
         let text = rdfq::io::read_text(&self.patch)?;
-        let mut patch = Patch::parse(&text, &self.patch.display().to_string())?;
+        let mut patch = Patch::parse(&self.patch.display().to_string(), &text)?;
         if patch.is_empty() {
             session.warn(format!("{}: the patch has no changes", self.patch.display()));
         }

@@ -110,7 +110,7 @@ impl Arguments {
     fn audit(&self, graph: &Graph, session: &Session) -> Result<Audit> {
         let mut lint = self.without.iter().copied().fold(Lint::new(), Lint::without);
         if let Some(path) = &self.ontology {
-            lint = lint.with_ontology(self.input.reading().load_other(path, session)?);
+            lint = lint.with_ontology(&self.input.reading().load_other(path, session)?);
         }
         let mut audit =
             Audit::new().with_lint(lint).with_seed(session.seed()).with_control(session.control());

@@ -149,7 +149,7 @@ impl Check {
             .run(&schema, self.lake.loader(session)?)?;
         session.warn_if(report.incomplete());
         self.lake.output.write(session, |out| match self.format {
-            Format::Text => report.write_text(self.examples, out),
+            Format::Text => report.write_text(out, self.examples),
             Format::Json => report.write_json(out),
         })?;
         Ok(report.verdict().into())

@@ -60,7 +60,7 @@ impl Arguments {
         let lint = Lint::new().with_control(session.control());
         let mut lint = self.without.iter().copied().fold(lint, Lint::without);
         if let Some(path) = &self.ontology {
-            lint = lint.with_ontology(self.input.reading().load_other(path, session)?);
+            lint = lint.with_ontology(&self.input.reading().load_other(path, session)?);
         }
         let graph = match self.format {
             Format::Patch | Format::Sparql => self.input.load(session)?,

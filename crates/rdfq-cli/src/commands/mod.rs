@@ -3,6 +3,7 @@
 mod apply;
 mod audit;
 mod check;
+mod completions;
 mod estimate;
 mod extract;
 mod lake;
@@ -51,6 +52,8 @@ pub enum Command {
     Lake(lake::Command),
     /// Answer a query again at each step of a stream joined with a SPARQL service
     Stream(stream::Arguments),
+    /// Write a script that completes these commands in a shell
+    Completions(completions::Arguments),
 }
 
 impl Command {
@@ -71,6 +74,7 @@ impl Command {
             Self::Estimate(arguments) => arguments.run(session),
             Self::Lake(command) => command.run(session),
             Self::Stream(arguments) => arguments.run(session),
+            Self::Completions(arguments) => arguments.run(session),
         }
     }
 }

@@ -98,7 +98,7 @@ impl Arguments {
             _ => String::new(),
         };
         self.output.write(session, |out| match self.format {
-            Format::Text => profile.write_text(self.top.unwrap_or(SHOWN), out),
+            Format::Text => profile.write_text(out, self.top.unwrap_or(SHOWN)),
             Format::Json => profile.write_json(out),
             Format::Dc => profile.to_rules(&graph).write_dc(out),
             Format::Owl | Format::Shacl => out.write_all(turtle.as_bytes()),

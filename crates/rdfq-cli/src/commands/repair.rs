@@ -15,6 +15,10 @@ use rdfq::shacl::Shapes;
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
+#[command(after_help = "Examples:
+  rdfq repair people.ttl
+  rdfq repair sales.csv --rules sales.dc --cleaned clean.csv
+  rdfq repair people.ttl --format patch -o fixes.rdfp")]
 pub struct Arguments {
     /// A rule file. With neither rules nor shapes, both are discovered
     #[arg(long, value_name = "FILE")]

@@ -7,6 +7,9 @@ use anyhow::Result;
 use rdfq::shacl::Discovery;
 
 #[derive(clap::Args)]
+#[command(after_help = "Examples:
+  rdfq shapes people.ttl -o shapes.ttl
+  rdfq shapes people.ttl --tolerance 0 --format text")]
 pub struct Arguments {
     /// The share of the entities that it tests on which a constraint may fail [default: 0.02]
     #[arg(long, value_name = "E")]

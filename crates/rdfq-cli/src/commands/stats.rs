@@ -7,6 +7,8 @@ use anyhow::Result;
 use rdfq::read::Stats;
 
 #[derive(clap::Args)]
+#[command(after_help = "Examples:
+  rdfq stats people.ttl.gz places/ prices.csv")]
 pub struct Arguments {
     /// The form of the result
     #[arg(long, value_enum, default_value_t = Format::Text)]

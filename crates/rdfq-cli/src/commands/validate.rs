@@ -9,6 +9,9 @@ use rdfq::{Graph, Term, TermKind, Triple};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
+#[command(after_help = "Examples:
+  rdfq validate people.ttl --shapes shapes.ttl
+  rdfq validate people.ttl --shapes shapes.ttl --format junit -o results.xml")]
 pub struct Arguments {
     /// A SHACL shapes graph; repeat it to merge several
     #[arg(long, value_name = "FILE", required = true)]

@@ -9,6 +9,9 @@ use rdfq::views::{self, Discovery, Sparsity, View, Views};
 use std::num::NonZeroUsize;
 
 #[derive(clap::Args)]
+#[command(after_help = "Examples:
+  rdfq views people.ttl --min-support 100
+  rdfq views people.ttl --algorithm relax")]
 pub struct Arguments {
     /// The fewest subjects of a view [default: 1% of all, from 1 to 1,000]
     #[arg(long, value_name = "N")]

@@ -270,11 +270,8 @@ fn every_graph_is_audited_completely_and_its_known_faults_come_early() {
     {
         let scratch = Scratch::new();
         let document = json("audit", entry.path(), &["--out", &scratch.path("out")]);
-        let patch = rdfq::patch::Patch::parse(
-            &std::fs::read_to_string(scratch.path("out/repairs.rdfp")).unwrap(),
-            "repairs.rdfp",
-        )
-        .unwrap();
+        let patch =
+            rdfq::patch::Patch::parse("repairs.rdfp", &scratch.read("out/repairs.rdfp")).unwrap();
         patch.check(&rdfq::io::load(entry.path()).unwrap()).unwrap();
         audited += 1;
         for (_, mark, count) in

@@ -30,7 +30,8 @@ impl Findings {
                 writeln!(out, "          {} ({})", finding.place(), percent(finding.score()))?;
                 // The group's own sentence is on the line above.
                 let reason = finding.reasons().iter().find(|reason| **reason != group.text);
-                reason.iter().try_for_each(|reason| writeln!(out, "            {reason}"))?;
+                let mut lines = reason.into_iter().chain(finding.origins());
+                lines.try_for_each(|line| writeln!(out, "            {line}"))?;
             }
         }
         if let Some(rest @ [_, ..]) = self.groups.get(groups..) {
@@ -132,6 +133,9 @@ impl Findings {
                 Fix::SetProperty(property) => json!({ "property": names.json_property(property) }),
             }),
         });
+        if !finding.origins().is_empty() {
+            object["origins"] = json!(finding.origins());
+        }
         if let Some(table) = table {
             object["table"] = json!(table);
         }

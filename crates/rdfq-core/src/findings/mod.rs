@@ -96,12 +96,9 @@ impl Findings {
         }
     }
 
-    /// Each finding with more reasons, which change neither its id nor its rank.
     #[doc(hidden)]
-    pub fn with_reasons(mut self, reasons: impl Fn(&Finding) -> Vec<String>) -> Self {
-        let explained =
-            |finding: Finding| reasons(&finding).into_iter().fold(finding, Finding::with_reason);
-        self.findings = self.findings.into_iter().map(explained).collect();
+    pub fn with_origins(mut self, origins: impl Fn(&Finding) -> Vec<String>) -> Self {
+        self.findings.iter_mut().for_each(|finding| finding.origins = origins(finding));
         self
     }
 

@@ -123,7 +123,7 @@ mod tests {
     use crate::Triple;
 
     fn patch(text: &str) -> Patch {
-        Patch::parse(text, "patch").unwrap()
+        Patch::parse("patch", text).unwrap()
     }
 
     #[test]

@@ -9,8 +9,8 @@
 //!
 //! let graph = Graph::from_turtle(r#"<urn:ada> <urn:city> "Lodnon" ."#)?;
 //! let patch = Patch::parse(
-//!     "D <urn:ada> <urn:city> \"Lodnon\" .\nA <urn:ada> <urn:city> \"London\" .",
 //!     "fixes.rdfp",
+//!     "D <urn:ada> <urn:city> \"Lodnon\" .\nA <urn:ada> <urn:city> \"London\" .",
 //! )?;
 //! let mended = patch.apply(&graph)?;
 //! assert_eq!(mended.triples().next().unwrap().object(), &Term::string("London"));

@@ -31,7 +31,7 @@ impl Patch {
     ///
     /// # Errors
     /// If the grammar is broken, a transaction is left open, or a later rdfq wrote the patch.
-    pub fn parse(text: &str, file: &str) -> Result<Self, Error> {
+    pub fn parse(file: &str, text: &str) -> Result<Self, Error> {
         let mut patch = Self::new();
         // Rows wait here for the end of their transaction.
         let mut pending = Vec::new();
@@ -116,13 +116,13 @@ mod tests {
         patch.changes.values_mut().for_each(|change| change.notes.push("why\nTA .".into()));
         let mut text = Vec::new();
         patch.write_rdf_patch(&mut text).unwrap();
-        assert_eq!(Patch::parse(str::from_utf8(&text).unwrap(), "patch").unwrap(), plain);
+        assert_eq!(Patch::parse("patch", str::from_utf8(&text).unwrap()).unwrap(), plain);
     }
 
     #[test]
     fn an_aborted_transaction_changes_nothing() {
         let text = "# why\rA <_:a> <u:p> <u:x> .\rTX .\r\nA <u:b> <u:p> <u:x> .\r\nTA .\r\n";
-        let added: Vec<_> = Patch::parse(text, "p").unwrap().added().map(Quad::to_string).collect();
+        let added: Vec<_> = Patch::parse("p", text).unwrap().added().map(Quad::to_string).collect();
         assert_eq!(added, ["_:a <u:p> <u:x>"]);
     }
 
@@ -135,7 +135,7 @@ mod tests {
             ("H rdfq-version \"2\" .", "p:1:2: this is version 2"),
             ("<u:a> <u:p> <u:x> .", "p:1:1: expected a row"),
         ] {
-            let message = Patch::parse(text, "p").unwrap_err().to_string();
+            let message = Patch::parse("p", text).unwrap_err().to_string();
             assert!(message.starts_with(start), "{message}");
         }
     }

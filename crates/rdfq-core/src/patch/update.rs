@@ -181,7 +181,7 @@ mod tests {
     use super::*;
 
     fn update(data: &str, patch: &str) -> Result<String, Error> {
-        Patch::parse(patch, "patch")?.to_sparql_update(&Graph::from_turtle(data)?)
+        Patch::parse("patch", patch)?.to_sparql_update(&Graph::from_turtle(data)?)
     }
 
     #[test]

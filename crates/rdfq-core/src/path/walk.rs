@@ -4,6 +4,7 @@
 use super::Path;
 use crate::Term;
 use crate::graph::{Store, TermId};
+use crate::vocabulary::rdfs;
 use rustc_hash::FxHashSet;
 use std::borrow::Cow;
 
@@ -12,6 +13,27 @@ pub trait Links {
     fn id(&self, term: &Term) -> Option<TermId>;
     fn objects(&self, subject: TermId, property: TermId) -> &[TermId];
     fn subjects(&self, property: TermId, object: TermId) -> &[TermId];
+}
+
+impl Store {
+    /// These classes and all above them, in order.
+    pub fn superclasses(&self, classes: &[TermId]) -> Vec<TermId> {
+        self.classes_by(Walk::Forward, classes)
+    }
+
+    /// These classes and all below them, in order.
+    pub fn subclasses(&self, classes: &[TermId]) -> Vec<TermId> {
+        self.classes_by(Walk::Backward, classes)
+    }
+
+    fn classes_by(&self, step: fn(TermId) -> Walk, classes: &[TermId]) -> Vec<TermId> {
+        let walk = self.iri_id(rdfs::SUB_CLASS_OF).map(|id| Walk::Repeat(step(id).into()));
+        let mut all = walk.map(|walk| walk.ends(classes, self)).unwrap_or_default();
+        all.extend(classes);
+        all.sort_unstable();
+        all.dedup();
+        all
+    }
 }
 
 impl Links for Store {

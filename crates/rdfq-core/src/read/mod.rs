@@ -59,6 +59,22 @@ impl Graph {
         Reader::new(Options::new())?.read("text", Format::Turtle, text.as_bytes())?.finish()
     }
 
+    /// A table, as [`Reader::read_rows`] reads it. Each row is an entity, whose number
+    /// [`Term::row`](crate::Term::row) gives.
+    ///
+    /// ```
+    /// let graph = rdfq_core::Graph::from_rows(&["zip", "city"], [["3011", "Bern"], ["8001", ""]])?;
+    /// assert_eq!(graph.triples().filter_map(|triple| triple.subject().row()).max(), Some(2));
+    /// assert!(rdfq_core::Graph::from_rows(&["zip", "city"], [["3011"]]).is_err());
+    /// # Ok::<_, rdfq_core::Error>(())
+    /// ```
+    pub fn from_rows(
+        header: &[impl AsRef<str>],
+        rows: impl IntoIterator<Item: IntoIterator<Item: AsRef<str>>>,
+    ) -> Result<Self, Error> {
+        Reader::new(Options::new())?.read_rows("rows", header, rows)?.finish()
+    }
+
     /// Collects oxrdf triples or quads, or `Result`s of them. The first error ends it.
     ///
     /// ```

@@ -176,7 +176,8 @@ pub fn parse_triples(text: &str) -> Result<Vec<Triple>, String> {
             triples.push(Triple::new(term(subject), term(property), term(object)));
             continue;
         }
-        for triple in oxttl::NTriplesParser::new().for_slice(line) {
+        // Lenient, so that an invalid IRI is kept as written whether or not its line has an escape.
+        for triple in oxttl::NTriplesParser::new().lenient().for_slice(line) {
             triples.push(triple.map_err(|error| error.message().to_owned())?.into());
         }
     }

@@ -109,6 +109,34 @@ impl Reader {
         Ok(self)
     }
 
+    /// Reads a table that the caller holds, with cells as a CSV file would have them: an empty one
+    /// is missing, and each column gets its type from its text. A row of another width is an error.
+    pub fn read_rows(
+        self,
+        name: &str,
+        header: &[impl AsRef<str>],
+        rows: impl IntoIterator<Item: IntoIterator<Item: AsRef<str>>>,
+    ) -> Result<Self, Error> {
+        self.read_sheet(|options| {
+            let mut sheet = Sheet::new(name, options);
+            sheet.set_header(0, header)?;
+            for (number, row) in (1..).zip(rows) {
+                let cells: Vec<_> = row.into_iter().collect();
+                if cells.len() != header.len() {
+                    let cause =
+                        format!("row {number} has {} cells, not {}", cells.len(), header.len());
+                    return Err(Error::invalid_input(name, cause));
+                }
+                sheet.start_row(number)?;
+                cells
+                    .iter()
+                    .enumerate()
+                    .try_for_each(|(column, cell)| sheet.push(column, cell.as_ref()))?;
+            }
+            Ok(sheet)
+        })
+    }
+
     /// Takes a table that another crate has decoded.
     #[doc(hidden)]
     pub fn read_sheet(

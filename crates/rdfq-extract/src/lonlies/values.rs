@@ -117,7 +117,8 @@ fn quantile(shares: &Shares, wanted: f64) -> TermId {
     let mut sum = 0.0;
     let reached = shares.iter().find(|(_, share)| {
         sum += share;
-        sum >= wanted
+        // Rounding must not decide on which side of an exact half the median falls.
+        sum >= wanted - 1e-9
     });
     reached.unwrap_or(&shares[shares.len() - 1]).0
 }

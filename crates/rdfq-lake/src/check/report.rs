@@ -171,7 +171,7 @@ impl Report {
     }
 
     /// Writes the report for people, with the first `shown` rows for each constraint.
-    pub fn write_text(&self, shown: usize, mut out: impl Write) -> io::Result<()> {
+    pub fn write_text(&self, mut out: impl Write, shown: usize) -> io::Result<()> {
         let broken: Vec<_> = self.checked.iter().filter(|(_, rows)| !rows.is_empty()).collect();
         let all = count(self.checked.len(), "constraint", "constraints");
         let datasets =

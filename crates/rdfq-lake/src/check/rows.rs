@@ -142,15 +142,14 @@ fn instances(names: &Names, class: &str) -> Result<Vec<TermId>, String> {
         let term = store.term(id);
         [term.text(), local_name(term.text()), &names.turtle(&term.to_term())].contains(&class)
     };
-    let mut classes: Vec<_> = known.iter().copied().filter(is_meant).collect();
+    let classes: Vec<_> = known.iter().copied().filter(is_meant).collect();
     if classes.len() > 1 {
         return Err(format!("several classes are called {class}; give the IRI, in quotes"));
     }
     if classes.is_empty() {
         position_of("class", class, known.iter().map(|&id| local_name(store.term(id).text())))?;
     }
-    let below = store.iri_id(rdfs::SUB_CLASS_OF).map(|id| Walk::Repeat(Walk::Backward(id).into()));
-    classes.extend(below.map(|walk| walk.ends(&classes, store)).unwrap_or_default());
+    let classes = store.subclasses(&classes);
     Ok(store
         .iri_id(rdf::TYPE)
         .map(|id| Walk::Backward(id).ends(&classes, store))

@@ -1,7 +1,6 @@
 //! The sets of values that may include one another: columns, properties and classes.
 
-use rdfq_core::internal::{Edges, Names, Store, TermId, Value, rdf, rdfs};
-use rdfq_core::path::internal::Walk;
+use rdfq_core::internal::{Edges, Names, Store, TermId, Value, rdf};
 use rdfq_core::relation::Scale;
 use rdfq_core::{Term, TermKind};
 use std::io::Write;
@@ -91,14 +90,9 @@ fn classes<'a>(
     instances: &'a Edges,
 ) -> impl Iterator<Item = (Attribute, Vec<TermId>)> + 'a {
     let store = names.graph().store();
-    let reach = move |step: fn(TermId) -> Walk, mut classes: Vec<TermId>| {
-        let walk = store.iri_id(rdfs::SUB_CLASS_OF).map(|id| Walk::Repeat(step(id).into()));
-        classes.extend(walk.map(|walk| walk.ends(&classes, store)).unwrap_or_default());
-        distinct(classes)
-    };
-    let all = reach(Walk::Forward, distinct(instances.keys().to_vec()));
+    let all = store.superclasses(&distinct(instances.keys().to_vec()));
     all.into_iter().filter(|&class| store.kind(class) == TermKind::Iri).map(move |class| {
-        let below = reach(Walk::Backward, vec![class]);
+        let below = store.subclasses(&[class]);
         let members =
             distinct(below.iter().flat_map(|&each| instances.get(each)).copied().collect());
         let term = store.term(class).to_term();

@@ -94,7 +94,7 @@ impl<'a> ShapeSet<'a> {
             let mut change = Overlay::new(&self.data.graph);
             patch.removed().for_each(|quad| _ = change.remove(quad.triple()));
             patch.added().for_each(|quad| _ = change.insert(quad.triple()));
-            let impact = self.validator.run_change(&change)?;
+            let impact = self.validator.run_on_change(&change)?;
             if impact.introduced().incomplete().is_some() {
                 return Ok(None);
             }

@@ -74,7 +74,7 @@ fn validating_a_change_equals_validating_everything_again() {
         triples(&mut random, 1, 9).triples().for_each(|triple| _ = change.insert(&triple));
         let [before, after] =
             [&data, &change.to_graph()].map(|graph| validator.run(graph).unwrap());
-        let impact = validator.run_change(&change).unwrap();
+        let impact = validator.run_on_change(&change).unwrap();
         let introduced = impact.introduced().results();
         assert_eq!(
             keys(before.results().iter().chain(introduced)),

@@ -116,7 +116,10 @@ fn a_finding_shows_the_sentence_of_its_triple() {
     );
     run(&mut extract(&folder, &steps));
     let (_, report, _) = outcome(&mut folder.rdfq("audit out.nt --lineage l.jsonl"));
-    assert!(report.contains(r#"europe.html: "Portugal lies in Eurpoe.""#), "{report}");
+    assert!(
+        report.contains(r#"europe.html: "Vienna is the capital of Australia, says a postcard.""#),
+        "{report}"
+    );
     let prov = rdfq::io::load(folder.path("prov.nt")).unwrap();
     let derived = prov.triples().filter(|it| it.property().text().ends_with("prov#wasDerivedFrom"));
     assert_eq!(derived.count(), folder.read("l.jsonl").lines().count());

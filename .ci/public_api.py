@@ -1,0 +1,46 @@
+"""Prints the public API, a line for each item, from the pages that `cargo doc` wrote."""
+
+import html
+import re
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+DECLARATION = re.compile(r'<pre class="rust item-decl">(.*?)</pre>', re.DOTALL)
+HEADER = re.compile(r'<h[34] class="code-header">(.*?)</h[34]>', re.DOTALL)
+AUTOMATIC = ("Send", "Sync")
+
+
+def plain(markup: str) -> str:
+    markup = re.sub(r"<summary.*?</summary>", "", markup).replace("<div", " <div")
+    text = " ".join(html.unescape(re.sub(r"<[^>]+>", "", markup)).split())
+    return text.replace("( ", "(").replace(", )", ")").replace(" ⓘ", "")
+
+
+def section(page: str, name: str) -> list[str]:
+    """The declarations under one heading."""
+    start = page.partition(f'<h2 id="{name}"')[2]
+    body = re.split(r'<h2 id="[^"]+" class="section-header', start)[0]
+    return [plain(header) for header in HEADER.findall(body)]
+
+
+def lines(page: str) -> Iterator[str]:
+    yield from map(plain, DECLARATION.findall(page)[:1])
+    yield from sorted(it for it in section(page, "implementations") if not it.startswith("impl"))
+    yield from (it for it in section(page, "trait-implementations") if it.startswith("impl"))
+    for header in section(page, "synthetic-implementations"):
+        if any(f" {name} for " in header for name in AUTOMATIC):
+            yield header
+
+
+def main(docs: Path) -> None:
+    for crate in sorted(docs.glob("rdfq*/all.html")):
+        for link in re.findall(r'<li><a href="([\w/]+\.\w+\.html)"', crate.read_text()):
+            *modules, file = link.split("/")
+            print("::".join([crate.parent.name, *modules, file.split(".")[1]]))
+            for line in lines((crate.parent / link).read_text()):
+                print(f"    {line}")
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))
