@@ -1,6 +1,7 @@
 """Times whole processes, so that rdfq and a peer are measured the same way."""
 
 import gzip
+import os
 import shutil
 import subprocess
 import sys
@@ -33,6 +34,13 @@ class Bench:
     corpus: Path
     scratch: Path
 
+    @staticmethod
+    def from_environment() -> "Bench":
+        target = Path(__file__).resolve().parents[1] / "target"
+        (scratch := target / "bench-data").mkdir(parents=True, exist_ok=True)
+        binary = os.environ.get("RDFQ_BINARY", target / "release" / "rdfq")
+        return Bench(Path(binary), Path(os.environ["RDFQ_CORPUS"]), scratch)
+
     def unzipped(self, name: str) -> Path:
         """A plain copy of a gzipped file of the corpus."""
         plain = self.scratch / name.removesuffix(".gz").replace("/", "-")
@@ -47,6 +55,13 @@ class Bench:
         """The fastest of several runs of rdfq. Finding violations is no failure."""
         command = [self.binary, *arguments, "--quiet"]
         return fastest([measure(command, allowed=(0, 1)) for _ in range(repeats)])
+
+    def example(self, package: str, name: str) -> Path:
+        """Builds an example program of one of the crates."""
+        # With the command's features, so that the crates are not built a second time.
+        chosen = ["-p", "rdfq-cli", "-p", package, f"--example={name}"]
+        subprocess.run(["cargo", "build", "--release", "--quiet", *chosen], check=True)
+        return self.binary.parent / "examples" / name
 
     def peer(self, setup: str, work: str, repeats: int = 3) -> Run:
         """The fastest of several runs of Python code. Start-up and `setup` are not timed."""

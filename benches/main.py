@@ -1,7 +1,6 @@
 """Runs the named suites, or all of those in `suites/`."""
 
 import importlib
-import os
 import sys
 from pathlib import Path
 
@@ -14,13 +13,7 @@ def main() -> None:
     chosen = sys.argv[1:] or known
     if unknown := set(chosen) - set(known):
         sys.exit(f"no suite {', '.join(sorted(unknown))}; there are {', '.join(known)}")
-    target = here.parent / "target"
-    bench = Bench(
-        binary=Path(os.environ.get("RDFQ_BINARY", target / "release" / "rdfq")),
-        corpus=Path(os.environ["RDFQ_CORPUS"]),
-        scratch=target / "bench-data",
-    )
-    bench.scratch.mkdir(parents=True, exist_ok=True)
+    bench = Bench.from_environment()
     for name in chosen:
         print(f"\n## {name}", flush=True)
         importlib.import_module(f"suites.{name}").run(bench)

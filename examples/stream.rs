@@ -1,4 +1,7 @@
 //! Scores every refresh policy on one made-up workload.
+//!
+//! The workloads are our own harness and no part of the public API. The documentation of
+//! `rdfq::stream` shows how to run a query.
 #![allow(clippy::disallowed_macros, reason = "an example prints")]
 
 use rdfq::stream::internal::{Trend, Workload};

@@ -15,3 +15,14 @@ pub use rdfq_repair as repair;
 pub use rdfq_shacl as shacl;
 pub use rdfq_stream as stream;
 pub use rdfq_views as views;
+
+/// Runs the Rust in the manual.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/embedding.md")]
+#[doc = include_str!("../docs/estimate.md")]
+#[doc = include_str!("../docs/extract.md")]
+#[doc = include_str!("../docs/lint.md")]
+#[doc = include_str!("../docs/reading.md")]
+#[doc = include_str!("../docs/rules.md")]
+#[doc = include_str!("../docs/views.md")]
+struct Manual;

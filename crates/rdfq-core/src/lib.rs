@@ -34,6 +34,7 @@ pub mod read;
 #[doc(hidden)]
 pub mod relation;
 #[cfg(feature = "sparql")]
+#[doc(hidden)]
 pub mod sparql;
 mod term;
 mod value;

@@ -38,7 +38,9 @@ mod syntax;
 
 pub use check::{Check, Report, Violations};
 pub use discovery::{Algorithm, Discovery, Mode, PredicateKind};
-pub use rdfq_core::{Control, Error, Graph, Term, Triple, Verdict};
+pub use rdfq_core::{Control, Error, Graph, Incomplete, Progress, Term, Triple, Verdict};
+pub use rdfq_core::{overlay::Overlay, path::Path};
+pub use rdfq_views::Sparsity;
 pub use rule::{Entity, Operand, Operator, Predicate, Rule};
 pub use rules::Rules;
 

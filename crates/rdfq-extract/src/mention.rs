@@ -107,7 +107,7 @@ impl Mention {
     ///
     /// Two with the same span become one, with the entity or the type of either. Of two that
     /// overlap, the one that starts first is kept, or else the longer.
-    pub fn merged(row: Row<'_>, found: Vec<Self>, stage: &str) -> Result<[Value; 6], Error> {
+    pub fn merged(row: Row<'_>, found: Vec<Self>, stage: &str) -> Result<Vec<Value>, Error> {
         let (mut all, sentence, stage) =
             (Self::of(row)?, row.text("sentence")?, Value::from(stage));
         found.iter().try_for_each(|mention| mention.check(sentence))?;
@@ -124,7 +124,7 @@ impl Mention {
             true => Value::Null,
             false => all.iter().map(value).collect(),
         };
-        Ok([
+        Ok(vec![
             list(|mention| mention.span.start.into()),
             list(|mention| mention.span.end.into()),
             list(|mention| mention.entity.clone().into()),

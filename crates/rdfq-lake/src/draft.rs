@@ -23,7 +23,7 @@ pub fn draft(
     }
     let profile = Profiler::new()
         .with_tasks([Task::Statistics, Task::Keys, Task::Inclusion])
-        .with_max_size(WIDEST_KEY)
+        .with_max_columns(WIDEST_KEY)
         .with_control(control)
         .run(graph)?;
     let links: Vec<_> = profile.inclusions().iter().filter(|each| each.is_foreign_key()).collect();

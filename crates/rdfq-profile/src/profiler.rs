@@ -34,7 +34,14 @@ pub enum Task {
 
 /// Finds the keys and dependencies of tables, or of the classes or views of a graph.
 ///
-/// The [crate's documentation](crate) has an example.
+/// ```
+/// use rdfq_profile::{Profiler, Task};
+///
+/// let graph = rdfq_core::Graph::from_rows(&["id", "size"], [["A", "9"], ["B", "9"]])?;
+/// let profile = Profiler::new().with_tasks([Task::Keys]).run(&graph)?;
+/// assert_eq!(profile.tables()[0].keys()[0].to_string(), "id is a key");
+/// # Ok::<_, rdfq_core::Error>(())
+/// ```
 #[derive(Clone)]
 #[must_use]
 pub struct Profiler {
@@ -103,7 +110,7 @@ impl Profiler {
 
     /// The most properties in a key, a left side, a context or one side of an inclusion. By default
     /// there is no such limit.
-    pub fn with_max_size(mut self, properties: usize) -> Self {
+    pub fn with_max_columns(mut self, properties: usize) -> Self {
         self.limits.max_size = properties;
         self
     }

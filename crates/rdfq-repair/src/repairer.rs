@@ -10,8 +10,16 @@ use rdfq_shacl::{Discovered, Shapes};
 /// Finds wrong values and proposes right ones. It never changes its input.
 ///
 /// A rule or shape that a person wrote is trusted far more than one that comes straight from
-/// discovery. With neither, only misspellings and outliers are found. The
-/// [crate's documentation](crate) has an example.
+/// discovery. With neither, only misspellings and outliers are found.
+///
+/// ```
+/// let rows = ["Birmingham", "Birmingham", "Birmingham", "Brimingham"].map(|city| ["B1", city]);
+/// let graph = rdfq_core::Graph::from_rows(&["zip", "city"], rows)?;
+/// let rules = rdfq_dc::Rules::parse("zip.dc", "DENY a.zip = b.zip AND a.city != b.city", &graph)?;
+/// let found = rdfq_repair::Repairer::new().with_rules(rules).run(&graph)?;
+/// assert_eq!(found.repairs()[0].new_value().unwrap().text(), "Birmingham");
+/// # Ok::<_, rdfq_core::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Repairer {
     pub(crate) rules: Option<Rules>,

@@ -17,6 +17,18 @@ const NODES_PER_TASK: usize = 512;
 const NODES_PER_BATCH: usize = 64 * NODES_PER_TASK;
 
 /// Checks data against [`Shapes`].
+///
+/// ```
+/// use rdfq_core::{Graph, Verdict};
+/// use rdfq_shacl::{Shapes, Validator};
+///
+/// let shapes = "PREFIX sh: <http://www.w3.org/ns/shacl#>
+///     <urn:S> sh:targetObjectsOf <urn:age> ; sh:minInclusive 0 .";
+/// let validator = Validator::new(&Shapes::from_graph(&Graph::from_turtle(shapes)?)?);
+/// let report = validator.run(&Graph::from_turtle("<urn:ada> <urn:age> -1 .")?)?;
+/// assert_eq!(report.verdict(), Verdict::Violates);
+/// # Ok::<_, rdfq_core::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Validator {
     pub(crate) shapes: Shapes,

@@ -22,7 +22,13 @@ impl<F: Fn() -> SystemTime + Send + Sync> Clock for F {
 
 /// Answers a [`Query`] at each step, from a replica that it refreshes within a budget.
 ///
-/// The [crate's documentation](crate) has an example.
+/// The [crate's documentation](crate) shows a whole run.
+///
+/// ```
+/// use rdfq_stream::{Engine, Policy};
+///
+/// let engine = Engine::new().with_policy(Policy::Lru).with_budget(5).with_carry(10);
+/// ```
 #[derive(Clone)]
 #[must_use]
 pub struct Engine {
@@ -94,6 +100,7 @@ impl Engine {
     }
 
     /// Whether the proposer offers every entry of the window, whatever the policy. The default is no.
+    #[doc(hidden)]
     pub fn with_all_proposed(mut self, proposes_all: bool) -> Self {
         self.settings.proposes_all = proposes_all;
         self

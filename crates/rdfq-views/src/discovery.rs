@@ -21,6 +21,13 @@ pub enum Algorithm {
 }
 
 /// Finds the views of a graph.
+///
+/// ```
+/// let graph = rdfq_core::Graph::from_turtle("<urn:a> <urn:p> 1 . <urn:b> <urn:p> 2 ; <urn:q> 3 .")?;
+/// let views = rdfq_views::Discovery::new().with_min_support(2).run(&graph)?;
+/// assert_eq!((views.len(), views[0].support()), (1, 2));
+/// # Ok::<_, rdfq_core::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Discovery {
     min_support: Option<usize>,

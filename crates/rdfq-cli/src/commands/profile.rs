@@ -145,7 +145,7 @@ impl Arguments {
             }));
         }
         let profiler = self.min_support.into_iter().fold(profiler, Profiler::with_min_support);
-        let profiler = self.max_columns.into_iter().fold(profiler, Profiler::with_max_size);
+        let profiler = self.max_columns.into_iter().fold(profiler, Profiler::with_max_columns);
         self.max_candidates.into_iter().fold(profiler, Profiler::with_max_candidates)
     }
 }

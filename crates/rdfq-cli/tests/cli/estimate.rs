@@ -8,7 +8,7 @@ use std::collections::HashSet;
 /// Three divisions of eight boxers each, of whom the corpus mentions a few.
 fn boxing() -> Scratch {
     let mut graph = String::from("@prefix : <urn:x/> .\n");
-    let mut texts = vec!["Tom Vale is a middleweight boxer from Leeds.".to_owned()];
+    let mut texts = vec!["Kid Zero is a middleweight boxer from Leeds.".to_owned()];
     for (division, limit) in [("flyweight", 112), ("middleweight", 160), ("heavyweight", 240)] {
         for n in 0..8 {
             let (name, pounds) = (format!("Kid_{limit}x{n}"), limit - n);
@@ -17,7 +17,7 @@ fn boxing() -> Scratch {
             texts.extend((n < 3).then(|| format!("{name} is a {division} boxer.")));
         }
     }
-    texts.push("Al Grey sang. Al Grey danced.".into());
+    texts.push("Kid Solo sang. Kid Solo danced.".into());
     let line = |(id, text)| format!("{}\n", json!({"id": id, "text": text}));
     Scratch::with(&[
         ("kb.ttl", &graph),
@@ -36,9 +36,9 @@ fn estimate(folder: &Scratch, name: &str, options: &str) -> String {
 fn a_middleweight_weighs_what_middleweights_do() {
     let folder = boxing();
     for method in ["similarity", "classifier"] {
-        let text = estimate(&folder, "Tom Vale", &format!("--membership {method}"));
+        let text = estimate(&folder, "Kid Zero", &format!("--membership {method}"));
         assert!(
-            text.starts_with("Tom Vale: 156 (") && text.contains("likely from 153 to 160\n"),
+            text.starts_with("Kid Zero: 156 (") && text.contains("likely from 153 to 160\n"),
             "{text}"
         );
         assert!(
@@ -46,10 +46,10 @@ fn a_middleweight_weighs_what_middleweights_do() {
             "{text}"
         );
     }
-    let triple = "<urn:y:entity/Tom_Vale> <urn:x/pounds> \"156\"^^<http://www.w3.org/2001/XMLSchema#integer> .\n";
-    assert_eq!(estimate(&folder, "Tom Vale", "--format triples --namespace urn:y:"), triple);
+    let triple = "<urn:y:entity/Kid_Zero> <urn:x/pounds> \"156\"^^<http://www.w3.org/2001/XMLSchema#integer> .\n";
+    assert_eq!(estimate(&folder, "Kid Zero", "--format triples --namespace urn:y:"), triple);
 
-    folder.file("names.csv", "name\nTom Vale\nNo One\n");
+    folder.file("names.csv", "name\nKid Zero\nNo One\n");
     let steps = r#"version = 1
         step = [
             { use = "table", path = "names.csv" },
@@ -68,15 +68,15 @@ fn an_estimate_that_is_declined_has_its_reason() {
     let folder = boxing();
     for (name, options, reason) in [
         ("No One", "", "no document mentions it"),
-        ("Al Grey", "", "no entity of the graph is mentioned with it"),
-        ("Tom Vale", "--min-confidence 0.99", "its best value scores"),
-        ("Tom Vale", "--without-document 0", "no document mentions it"),
+        ("Kid Solo", "", "no entity of the graph is mentioned with it"),
+        ("Kid Zero", "--min-confidence 0.99", "its best value scores"),
+        ("Kid Zero", "--without-document 0", "no document mentions it"),
         (
-            "Tom Vale",
+            "Kid Zero",
             "--without-anchor urn:x/middleweight",
             "no community around its anchors agrees",
         ),
-        ("Tom Vale", "--without-community division <urn:x/middleweight>", "no community around"),
+        ("Kid Zero", "--without-community division <urn:x/middleweight>", "no community around"),
     ] {
         let text = estimate(&folder, name, options);
         assert!(text.starts_with(&format!("{name}: no estimate, because {reason}")), "{text}");
@@ -85,10 +85,10 @@ fn an_estimate_that_is_declined_has_its_reason() {
 
 #[test]
 fn a_linked_corpus_is_used_as_it_is() {
-    let (folder, text) = (boxing(), "Tom Vale, no middleweight, is one of the big men.");
+    let (folder, text) = (boxing(), "Kid Zero, no middleweight, is one of the big men.");
     let mentions = [json!({"start": 41, "end": 48, "entity": "urn:x/heavyweight"})];
     folder.file("docs.jsonl", json!({"text": text, "mentions": mentions}).to_string());
-    assert!(estimate(&folder, "Tom Vale", "").starts_with("Tom Vale: 236 ("));
+    assert!(estimate(&folder, "Kid Zero", "").starts_with("Kid Zero: 236 ("));
 }
 
 #[cfg(feature = "models")]
@@ -98,12 +98,12 @@ fn sentence_bert_sees_a_likeness_that_words_do_not() {
     let folder = boxing();
     let reworded = folder
         .read("docs.jsonl")
-        .replace("Vale is a middleweight boxer", "Vale punches at middleweight");
+        .replace("Zero is a middleweight boxer", "Zero punches at middleweight");
     folder.file("docs.jsonl", reworded);
     let membership = |options: &str| {
         let json: Json = serde_json::from_str(&estimate(
             &folder,
-            "Tom Vale",
+            "Kid Zero",
             &format!("--format json {options}"),
         ))
         .unwrap();

@@ -13,7 +13,20 @@ pub const REJECTS: &str = "rejects";
 /// Named steps and the inputs of each, with any branches and merges but no cycle.
 ///
 /// Rows stream through in batches, on the caller's rayon pool, and reach the sinks in the same
-/// order for any number of threads. [`RowStage`](super::RowStage) has an example.
+/// order for any number of threads. A stage of your own is a [`RowStage`](super::RowStage).
+///
+/// ```
+/// use rdfq_core::pipeline::{Collector, Pipeline};
+///
+/// let triples = Collector::new();
+/// Pipeline::new()
+///     .with_source("old", rdfq_core::Graph::from_turtle("<urn:a> <urn:p> 1 .")?)
+///     .with_source("new", rdfq_core::Graph::from_turtle("<urn:b> <urn:p> 2 .")?)
+///     .with_sink("both", triples.clone(), ["old", "new"])
+///     .run()?;
+/// assert_eq!(triples.table().to_graph()?.len(), 2);
+/// # Ok::<_, rdfq_core::Error>(())
+/// ```
 #[derive(Clone, Default)]
 #[must_use]
 pub struct Pipeline {

@@ -17,6 +17,17 @@ use std::io::Read;
 ///
 /// Each method takes the reader and gives it back, so a failed read cannot leave half a source in
 /// a graph.
+///
+/// ```
+/// use rdfq_core::read::{Format, Options, Reader};
+///
+/// let graph = Reader::new(Options::new())?
+///     .read("a.nt", Format::NTriples, "_:x <urn:p> <urn:o> .".as_bytes())?
+///     .read("b.ttl", Format::Turtle, "_:x <urn:p> <urn:o> .".as_bytes())?
+///     .finish()?;
+/// assert_eq!(graph.len(), 2);
+/// # Ok::<_, rdfq_core::Error>(())
+/// ```
 #[must_use]
 pub struct Reader {
     options: Options,

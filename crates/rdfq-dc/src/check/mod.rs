@@ -19,7 +19,15 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 /// Finds what breaks some rules, in time that is near linear in the size of the graph.
 ///
-/// The [crate's documentation](crate) has an example.
+/// ```
+/// use rdfq_dc::{Check, Graph, Rules, Verdict};
+///
+/// let graph = Graph::from_rows(&["from", "to"], [["1", "2"], ["4", "3"]])?;
+/// let report = Check::new().run(&graph, &Rules::parse("a.dc", "DENY a.from > a.to", &graph)?)?;
+/// assert_eq!(report.verdict(), Verdict::Violates);
+/// assert_eq!(report.rules()[0].entities()[0].row(), Some(2));
+/// # Ok::<_, rdfq_core::Error>(())
+/// ```
 #[derive(Clone, Debug, Default)]
 pub struct Check {
     control: Control,

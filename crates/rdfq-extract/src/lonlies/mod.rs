@@ -50,8 +50,8 @@ const MEMBERSHIP_GAIN: f64 = 20.0;
 ///
 /// let born = |n| format!("<urn:x/p{n}> <urn:x/born> <urn:x/Lyon> ; <urn:x/citizen> <urn:x/France> .");
 /// let graph = Graph::from_turtle(&(0..20).map(born).collect::<String>())?;
-/// let corpus = Index::new([Document::new("a", "Zoé Brun grew up in Lyon.")]);
-/// let estimate = Estimator::new(&graph, corpus, &Term::iri("urn:x/citizen"))?.estimate("Zoé Brun")?;
+/// let corpus = Index::new([Document::new("a", "Person X grew up in Lyon.")]);
+/// let estimate = Estimator::new(&graph, corpus, &Term::iri("urn:x/citizen"))?.estimate("Person X")?;
 /// assert_eq!(estimate.value(), Some(&Term::iri("urn:x/France")));
 /// # Ok::<_, rdfq_core::Error>(())
 /// ```

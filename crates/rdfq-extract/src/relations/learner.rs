@@ -25,6 +25,26 @@ const MOST_PROPERTIES: usize = 200;
 /// It needs its whole input. Its rows are the model, one for each feature, which
 /// [`Relations`](super::Relations) reads from a table or from a file of
 /// [`Layout::Rows`](crate::Layout::Rows).
+///
+/// ```
+/// use rdfq_core::pipeline::{Collector, Pipeline, Schema, Table, Type};
+/// use rdfq_extract::{Linker, RelationLearner, Relations};
+///
+/// let (mut facts, mut text) = (String::new(), Table::new(Schema::new().with("sentence", Type::Text)));
+/// for n in 0..20 {
+///     facts += &format!("<urn:x/P{n}> <urn:born> <urn:x/T{n}> .");
+///     text.push([format!("P{n} was born in T{n}.").into()])?;
+/// }
+/// let (graph, model) = (rdfq_core::Graph::from_turtle(&facts)?, Collector::new());
+/// Pipeline::new()
+///     .with_source("text", text)
+///     .with_stage("link", Linker::new(&graph), ["text"])
+///     .with_stage("learn", RelationLearner::new(&graph), ["link"])
+///     .with_sink("model", model.clone(), ["learn"])
+///     .run()?;
+/// let stage = Relations::from_table(&model.table())?;
+/// # Ok::<_, rdfq_core::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct RelationLearner {

@@ -19,7 +19,17 @@ use rows::Rows;
 
 /// Finds the rows of a lake that break its schema, in time that is linear in the size of its joins.
 ///
-/// The [crate's documentation](crate) has an example.
+/// ```
+/// use rdfq_core::{Graph, Verdict};
+/// use rdfq_lake::{Check, Schema};
+///
+/// let text = r#"DATASET parts FROM "parts.csv"
+///     ENTITY Parts (id) unique(id, Parts) MAP Parts (id) FROM parts"#;
+/// let schema = Schema::parse("parts.lake", text)?;
+/// let report = Check::new().run(&schema, |_| Graph::from_rows(&["id"], [["A"], ["A"]]))?;
+/// assert_eq!(report.verdict(), Verdict::Violates);
+/// # Ok::<_, rdfq_core::Error>(())
+/// ```
 #[derive(Clone, Debug, Default)]
 pub struct Check {
     control: Control,
