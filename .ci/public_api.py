@@ -1,8 +1,9 @@
-"""Prints the public API, a line for each item, from the pages that `cargo doc` wrote."""
+"""Prints the public API from the pages that `cargo doc` wrote, for `api/rust.txt`."""
 
 import html
 import re
 import sys
+import tomllib
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -37,9 +38,15 @@ def main(docs: Path) -> None:
     for crate in sorted(docs.glob("rdfq*/all.html")):
         for link in re.findall(r'<li><a href="([\w/]+\.\w+\.html)"', crate.read_text()):
             *modules, file = link.split("/")
-            print("::".join([crate.parent.name, *modules, file.split(".")[1]]))
-            for line in lines((crate.parent / link).read_text()):
-                print(f"    {line}")
+            item = "::".join([crate.parent.name, *modules, file.split(".")[1]])
+            if crate.parent.name != "rdfq_core" and (docs / "rdfq_core" / link).exists():
+                print(f"{item}, from rdfq_core")
+            else:
+                print(item, *lines((crate.parent / link).read_text()), sep="\n    ")
+    root = Path(__file__).parents[1]
+    for manifest in [root / "Cargo.toml", *sorted(root.glob("crates/*/Cargo.toml"))]:
+        keys = tomllib.loads(manifest.read_text())
+        print(f"features of {keys['package']['name']}:", *keys.get("features", ["none"]))
 
 
 if __name__ == "__main__":

@@ -130,13 +130,11 @@ impl Report {
             .rules
             .iter()
             .flatten()
-            .filter_map(|rule| Some((rule.text(), rule.support()?, rule.exceptions()?)));
+            .filter_map(|rule| Some((rule.text(), rule.support()?, rule.exception_count()?)));
         let shapes = self.discovered.iter().flat_map(Discovered::constraints);
-        rules.chain(
-            shapes.map(|constraint| {
-                (constraint.text(), constraint.support(), constraint.exceptions())
-            }),
-        )
+        rules.chain(shapes.map(|constraint| {
+            (constraint.text(), constraint.support(), constraint.exception_count())
+        }))
     }
 
     pub(super) fn overview(&self) -> String {
@@ -167,6 +165,7 @@ impl Report {
         });
         let fixes = self.findings().filter(|finding| finding.fix().is_some()).count();
         let findings = match self.findings.len() {
+            0 if self.incomplete().is_some() => "The audit was cut short before any finding".into(),
             0 => "There are no findings".to_owned(),
             total => format!(
                 "There {} {}, {} with a fix",

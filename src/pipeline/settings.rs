@@ -33,6 +33,9 @@ setting!(bool, "true or false", |value| value.as_bool());
 setting!(u64, "a whole number that is not negative", |value| {
     value.as_integer().and_then(|number| u64::from_str_radix(number.as_str(), number.radix()).ok())
 });
+setting!(i64, "a whole number", |value| {
+    value.as_integer().and_then(|number| i64::from_str_radix(number.as_str(), number.radix()).ok())
+});
 setting!(f64, "a number", |value| match value {
     DeValue::Float(number) => number.as_str().parse().ok(),
     _ => value.as_integer()?.as_str().parse().ok(),
@@ -85,8 +88,15 @@ impl<'a> Settings<'a> {
 
     /// The value of a key that must be set.
     pub fn require<T: Setting>(&self, key: &str) -> Result<T, Error> {
-        self.get(key)?
-            .ok_or_else(|| self.error(key, format!("this needs `{key}`, which is {}", T::KIND)))
+        self.get(key)?.ok_or_else(|| {
+            let keys = self.table.keys().map(|it| &**it.get_ref());
+            let asked = self.asked.borrow();
+            let others = keys.filter(|other| !asked.iter().any(|it| it == other));
+            let slip = nearest(key, others).filter(|near| near.get(..2) == key.get(..2));
+            let hint =
+                slip.map(|near| format!("; is `{near}` meant to be it?")).unwrap_or_default();
+            self.error(key, format!("this needs `{key}`, which is {}{hint}", T::KIND))
+        })
     }
 
     /// The file that a key names for reading, taken from the folder of the pipeline's file.

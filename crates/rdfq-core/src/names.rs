@@ -207,6 +207,22 @@ impl Names {
         }
     }
 
+    /// As [`find_property`](Self::find_property), or else the one empty column of that name.
+    pub fn find_property_or_column(&self, name: &str) -> Result<Term, String> {
+        self.find_property(name).or_else(|cause| self.empty_column(name).ok_or(cause))
+    }
+
+    fn empty_column(&self, name: &str) -> Option<Term> {
+        let bare = name.trim_start_matches('<').trim_end_matches('>');
+        let mut named = self.graph.store().provenance().tables.iter().flat_map(|table| {
+            table.columns.iter().filter(move |column| {
+                [&column.name, column.property.text(), &format!("{}.{}", table.name, column.name)]
+                    .contains(&bare)
+            })
+        });
+        named.next().filter(|_| named.next().is_none()).map(|column| column.property.clone())
+    }
+
     /// Says that the data lacks a property, and suggests the nearest one.
     pub fn unknown_property(&self, name: &str) -> String {
         let store = self.graph.store();

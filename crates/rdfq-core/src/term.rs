@@ -92,6 +92,11 @@ impl Term {
         crate::vocabulary::table::row_of(self.as_ref().as_iri()?).map(|(_, row)| row)
     }
 
+    /// The name of the table's column that it stands for.
+    pub fn column(&self) -> Option<String> {
+        crate::vocabulary::table::column_of(self.as_ref().as_iri()?).map(|(_, column)| column)
+    }
+
     #[doc(hidden)]
     pub fn as_ref(&self) -> TermRef<'_> {
         TermRef(&self.0)

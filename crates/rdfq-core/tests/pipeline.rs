@@ -203,3 +203,31 @@ fn a_crash_after_the_sinks_commit_and_before_the_journal_does_doubles_nothing() 
     let crashes = (0..100).take_while(|_| run_journalled(&pipeline, &mut journal).is_err()).count();
     assert!(crashes >= 2 && *KEPT.lock().unwrap() == spread(1, 0..50_000));
 }
+
+/// Says that it adds one number, and gives these values.
+struct Gives(Vec<Value>);
+
+impl RowStage for Gives {
+    fn requires(&self) -> Schema {
+        one_number()
+    }
+
+    fn adds(&self) -> Schema {
+        Schema::new().with("m", Type::Integer)
+    }
+
+    fn process(&self, row: Row<'_>, out: &mut Output<'_>) -> Result<(), BoxError> {
+        Ok(out.extend(row, self.0.clone())?)
+    }
+}
+
+#[test]
+fn values_that_do_not_fit_a_stages_own_columns_fail_the_run() {
+    for values in [vec![], vec![1.into(), 2.into()], vec!["one".into()]] {
+        let pipeline = Pipeline::new()
+            .with_source("numbers", table(3))
+            .with_stage("mine", Gives(values), ["numbers"])
+            .with_sink("kept", Collector::new(), ["mine"]);
+        assert!(pipeline.run().unwrap_err().to_string().contains("`mine`"));
+    }
+}

@@ -133,11 +133,11 @@ pub(crate) fn paths_of(rules: &Rules, graph: &Graph) -> Result<Vec<Path>, Error>
 
 fn check_properties(path: &Path, rule: &Rule, graph: &Graph) -> Result<(), Error> {
     let store = graph.store();
-    match path
-        .properties()
-        .into_iter()
-        .find(|property| store.id(property).and_then(|id| store.property(id)).is_none())
-    {
+    let is_known = |property: &Term| {
+        store.id(property).and_then(|id| store.property(id)).is_some()
+            || store.provenance().column(property).is_some()
+    };
+    match path.properties().into_iter().find(|property| !is_known(property)) {
         Some(unknown) => Err(Error::invalid_input(
             rule.place(),
             Names::new(graph).unknown_property(unknown.text()),

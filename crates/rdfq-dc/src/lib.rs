@@ -39,7 +39,7 @@ mod syntax;
 pub use check::{Check, Report, Violations};
 pub use discovery::{Algorithm, Discovery, Mode, PredicateKind};
 pub use rdfq_core::{Control, Error, Graph, Incomplete, Progress, Term, Triple, Verdict};
-pub use rdfq_core::{overlay::Overlay, path::Path};
+pub use rdfq_core::{SyntaxError, TermKind, overlay::Overlay, path::Path, read};
 pub use rdfq_views::Sparsity;
 pub use rule::{Entity, Operand, Operator, Predicate, Rule};
 pub use rules::Rules;

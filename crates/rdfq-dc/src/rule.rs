@@ -65,7 +65,7 @@ impl Rule {
 
     /// For a discovered rule, how many entities would have to change for it to hold. In the complete
     /// mode, whose tolerance counts pairs, a rule about two entities gives the ordered pairs that break it.
-    pub fn exceptions(&self) -> Option<usize> {
+    pub fn exception_count(&self) -> Option<usize> {
         self.measures.map(|measures| measures.exceptions)
     }
 
@@ -135,7 +135,14 @@ impl Predicate {
     }
 }
 
-/// One side of a [`Predicate`].
+impl fmt::Display for Predicate {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}", self.left, self.operator)?;
+        self.right.iter().try_for_each(|right| write!(f, " {right}"))
+    }
+}
+
+/// One side of a [`Predicate`]. It prints as `a.zip`, with a property's IRI or a column's name.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Operand {
@@ -150,6 +157,16 @@ impl Operand {
         match self {
             Self::Cell(entity, path) => Some((*entity, path)),
             Self::Constant(_) => None,
+        }
+    }
+}
+
+impl fmt::Display for Operand {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let name = |property: &Term| property.column().unwrap_or_else(|| property.to_string());
+        match self {
+            Self::Cell(entity, path) => write!(f, "{entity}.{}", path.written(&name)),
+            Self::Constant(value) => value.fmt(f),
         }
     }
 }

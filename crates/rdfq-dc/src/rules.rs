@@ -152,7 +152,7 @@ impl Rules {
             "context": context,
             "predicates": predicates,
             "support": rule.support(),
-            "exceptions": rule.exceptions(),
+            "exceptions": rule.exception_count(),
             "score": rule.score(),
         })
     }

@@ -22,6 +22,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 pub fn run(options: &Repairer, input: &Graph) -> Result<Repairs, Error> {
     let (control, names) = (&options.control, Names::new(input));
+    let begin = |stage| {
+        control.report(stage, 0, None);
+        if control.is_cancelled() { Err(Error::Cancelled) } else { Ok(()) }
+    };
+    begin("finding suspects")?;
     let corrections = corrections(options, input);
     let graph = match corrections.is_empty() {
         true => input.clone(),
@@ -30,7 +35,6 @@ pub fn run(options: &Repairer, input: &Graph) -> Result<Repairs, Error> {
     let data = &Data::new(&graph);
     let scope = Scope::new(options, data, &names)?;
 
-    control.report("finding suspects", 0, None);
     let rules =
         options.rules.as_ref().map(|rules| RuleSet::check(data, rules, control)).transpose()?;
     let dependencies = rules.as_ref().map_or(Vec::new(), RuleSet::dependencies);
@@ -47,7 +51,7 @@ pub fn run(options: &Repairer, input: &Graph) -> Result<Repairs, Error> {
     scope.add_suspects(&mut suspicions);
     let suspicions = &suspicions;
 
-    control.report("weighing candidates", 0, None);
+    begin("weighing candidates")?;
     let confirmed = &scope.confirmed;
     let candidates =
         Candidates { data, sources, suspicions, confirmed, seed: options.seed, control };
@@ -59,7 +63,7 @@ pub fn run(options: &Repairer, input: &Graph) -> Result<Repairs, Error> {
     variables.retain_mut(|variable| variable.prune(suspicions));
     let variables = &Variables(variables);
 
-    control.report("inferring repairs", 0, None);
+    begin("inferring repairs")?;
     let mut factors = FactorGraph::new(variables.0.len());
     rules
         .iter()
@@ -72,7 +76,7 @@ pub fn run(options: &Repairer, input: &Graph) -> Result<Repairs, Error> {
     let (marginals, inference_stop) = factors.marginals(&potentials, options.seed, control);
     stop = stop.or(inference_stop).or(rules.as_ref().and_then(|rules| rules.stop.clone()));
 
-    control.report("rechecking", 0, None);
+    begin("rechecking")?;
     let decider = Decider {
         data,
         names: &names,

@@ -174,6 +174,7 @@ impl Validator {
                 }
             }
         }
+        self.control.report("validating", shapes.len() as u64, Some(shapes.len() as u64));
         Ok(report)
     }
 }

@@ -1,6 +1,6 @@
 //! `rdfq check`, rule files, and their exports.
 
-use crate::support::{SAMPLE, Scratch, corpus, error, items, json, rdfq};
+use crate::support::{SAMPLE, Scratch, corpus, error, items, json, outcome, rdfq};
 use rdfq::dc::{Check, Rules};
 use rdfq::{Graph, Term};
 use std::collections::BTreeSet;
@@ -41,12 +41,34 @@ fn a_faulty_rule_file_is_refused_with_its_place() {
         ("DENY a.region = \"Caribbean", "rules.dc:1:17: this \" is never closed"),
         ("DENY a.region = Caribbean", "write a.Caribbean for a property"),
         ("DENY a.region = \"N/A\"", "test with ABSENT"),
+        ("DENY a.region < b.region", "region> is text, and < holds only of numbers and dates"),
+        ("DENY a.population > \"many\"", "\"many\" is text"),
         ("VERSION 2", "this rdfq reads version 1"),
         ("# nothing", "there are no rules in it"),
     ] {
         let printed = error(&["check", SAMPLE, "--rules", &scratch.file("rules.dc", text)]);
         assert!(printed.contains(message), "{printed}");
     }
+}
+
+#[test]
+fn a_column_that_is_empty_this_month_is_still_a_column() {
+    let folder = Scratch::with(&[
+        ("feb.csv", &format!("zip,city\n{}", "3011,\n".repeat(11))),
+        ("rules.dc", "DENY a.zip = b.zip AND a.city != b.city\nDENY a.city ABSENT"),
+    ]);
+    let (status, text, _) = outcome(&mut folder.rdfq("check feb.csv --rules rules.dc"));
+    assert!(status == 1 && text.contains("broken by 11 of 11"), "{text}");
+    assert!(text.contains("row 5 has") && !text.contains("row 10 has"), "{text}");
+    for command in ["repair", "audit"] {
+        let (status, _, message) =
+            outcome(&mut folder.rdfq(&format!("{command} feb.csv --rules rules.dc")));
+        assert!(status < 2, "{message}");
+    }
+    let graph = rdfq::io::load(folder.path("feb.csv")).unwrap();
+    let rules = Rules::parse("rules.dc", &folder.read("rules.dc"), &graph).unwrap();
+    let printed = rules.iter().flat_map(|rule| rule.predicates()).map(ToString::to_string);
+    assert_eq!(Vec::from_iter(printed), ["a.zip = b.zip", "a.city != b.city", "a.city absent"]);
 }
 
 const EVERY_FORM: &str = r#"PREFIX ex: <http://example.org/>

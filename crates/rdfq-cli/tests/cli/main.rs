@@ -11,15 +11,18 @@ mod audit;
 mod check;
 mod estimate;
 mod extract;
+mod interface;
 mod lake;
 mod lint;
 mod planted;
 mod profile;
 mod repair;
 mod rules;
+#[allow(dead_code, reason = "each feature's tests use a part")]
 mod servers;
 mod shapes;
 mod stats;
+mod stored;
 #[cfg(feature = "endpoint")]
 mod stream;
 mod support;

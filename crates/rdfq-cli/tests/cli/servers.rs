@@ -31,7 +31,6 @@ pub fn free_address() -> String {
 
 /// Serves until the tests end, and gives its address. `answer` gets a request's path and how often
 /// it was asked for before, and gives the status with any headers, and the body.
-#[cfg(any(feature = "web", feature = "hdfs"))]
 pub fn site(answer: impl Fn(&str, usize) -> (String, Vec<u8>) + Send + 'static) -> String {
     use std::io::{BufRead, BufReader, Write};
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
@@ -54,7 +53,6 @@ pub fn site(answer: impl Fn(&str, usize) -> (String, Vec<u8>) + Send + 'static) 
     address
 }
 
-#[cfg(any(feature = "feeds", feature = "elasticsearch", feature = "s3"))]
 pub fn curl(arguments: &[&str]) -> String {
     let output = Command::new("curl").arg("-sSf").args(arguments).output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));

@@ -14,12 +14,25 @@ pub struct Output<'a> {
     pub(super) incomplete: Option<String>,
     /// The input that was last extended, and where in it each of our columns is.
     places: Option<(Schema, Vec<Option<usize>>)>,
+    /// How many columns a `RowStage` adds.
+    pub(super) added: Option<usize>,
+    /// Whether a row did not fit the columns, which is the stage's fault and not the data's.
+    pub(super) has_misfit: bool,
 }
 
 impl<'a> Output<'a> {
     pub(super) fn new(step: &'a str, schema: &Schema, control: &'a Control) -> Self {
         let table = Table::new(schema.clone());
-        Self { step, control, table, rejects: Vec::new(), incomplete: None, places: None }
+        Self {
+            step,
+            control,
+            table,
+            rejects: Vec::new(),
+            incomplete: None,
+            places: None,
+            added: None,
+            has_misfit: false,
+        }
     }
 
     /// The step's name in its pipeline, which lineage gives as a triple's stage.
@@ -34,7 +47,7 @@ impl<'a> Output<'a> {
 
     /// Adds a row, with a value for each column that the stage produces.
     pub fn push(&mut self, values: impl IntoIterator<Item = Value>) -> Result<(), Error> {
-        self.table.push(values)
+        self.table.push(values).inspect_err(|_| self.has_misfit = true)
     }
 
     /// Adds a row that ends in `values`. Its other columns get what `row` has under their names.
@@ -47,13 +60,16 @@ impl<'a> Output<'a> {
         let find = || (row.schema().clone(), self.table.places_in(row.schema()));
         let (_, places) = self.places.get_or_insert_with(find);
         let values = values.into_iter();
-        self.table.push_from(row, &places[..places.len().saturating_sub(values.len())], values)
+        let kept = places.len().saturating_sub(self.added.unwrap_or(values.len()));
+        self.table.push_from(row, &places[..kept], values).inspect_err(|_| self.has_misfit = true)
     }
 
     /// Lists `row` among the run's rejects. The run goes on.
     pub fn reject(&mut self, row: Row<'_>, reason: impl Display) {
         let document = row.get("document").as_text().unwrap_or_default();
-        self.rejects.push(Reject::new(self.step, document, reason));
+        let at = row.get("start").as_integer().filter(|_| !row.get("sentence").is_null());
+        let place = at.map(|at| format!("the sentence at byte {at}: ")).unwrap_or_default();
+        self.rejects.push(Reject::new(self.step, document, format_args!("{place}{reason}")));
     }
 
     /// Marks the whole run as incomplete, because this stage gave only part of its answer.

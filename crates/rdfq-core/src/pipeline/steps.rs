@@ -115,7 +115,7 @@ pub trait RowStage: Send + Sync {
     }
 
     /// Works on one row. An error rejects the row, takes back what was made of it, and the run
-    /// goes on.
+    /// goes on, unless the stage gave values that do not fit its columns.
     fn process(&self, row: Row<'_>, out: &mut Output<'_>) -> Result<(), BoxError>;
 }
 
@@ -146,12 +146,16 @@ struct RowByRow<'a>(&'a dyn RowStage);
 
 impl Worker for RowByRow<'_> {
     fn push(&mut self, _: usize, batch: &Table, out: &mut Output<'_>) -> Result<(), BoxError> {
+        out.added = Some(self.0.adds().len());
         for row in batch.rows() {
             if out.control().is_cancelled() {
                 return Err(Error::Cancelled.into());
             }
             let before = out.table.len();
             if let Err(reason) = self.0.process(row, out) {
+                if out.has_misfit {
+                    return Err(reason);
+                }
                 out.table.truncate(before);
                 out.reject(row, reason);
             }

@@ -60,7 +60,7 @@ impl Graph {
     }
 
     /// A table, as [`Reader::read_rows`] reads it. Each row is an entity, whose number
-    /// [`Term::row`](crate::Term::row) gives.
+    /// [`Term::row`](crate::Term::row) gives, and an empty cell is a missing value.
     ///
     /// ```
     /// let graph = rdfq_core::Graph::from_rows(&["zip", "city"], [["3011", "Bern"], ["8001", ""]])?;

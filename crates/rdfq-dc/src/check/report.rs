@@ -165,8 +165,10 @@ impl Violations {
                 thousands(exceptions.len())
             ),
         };
+        let mut first = exceptions.clone();
+        first.sort_by_cached_key(|&row| self.entity(row).row());
         let mut lines: Vec<_> =
-            exceptions.iter().take(EXAMPLES).map(|&row| self.example(row, names)).collect();
+            first.iter().take(EXAMPLES).map(|&row| self.example(row, names)).collect();
         lines.extend((exceptions.len() > EXAMPLES).then(|| {
             format!("and {} more, which JSON lists", thousands(exceptions.len() - EXAMPLES))
         }));

@@ -47,7 +47,8 @@ struct Parser<'a> {
 impl Parser<'_> {
     /// The property of the data that `name`, read at `start`, stands for.
     fn property(&self, name: &str, start: usize) -> Result<Term, Error> {
-        self.wording.names.find_property(name).map_err(|cause| self.cursor.error_at(start, cause))
+        let found = self.wording.names.find_property_or_column(name);
+        found.map_err(|cause| self.cursor.error_at(start, cause))
     }
 
     fn comparison(
@@ -70,7 +71,23 @@ impl Parser<'_> {
         {
             *value = self.in_type_of(path, value);
         }
+        let is_strict = matches!(operator, Operator::Less | Operator::Greater);
+        if let Some(text) = predicate.operands().find(|it| is_strict && self.is_text(it)) {
+            let cause = format!("{text} is text, and {operator} holds only of numbers and dates");
+            return Err(self.cursor.error_at(start, cause));
+        }
         Ok(predicate)
+    }
+
+    /// Whether it has values, and all are text. A rule that orders them could never be broken.
+    fn is_text(&self, operand: &Operand) -> bool {
+        match operand {
+            Operand::Constant(value) => Value::of(value.as_ref()) == Value::Text,
+            Operand::Cell(_, path) => {
+                let mut values = self.values_of(path).peekable();
+                values.peek().is_some() && values.all(|value| Value::of(value) == Value::Text)
+            }
+        }
     }
 
     /// The values that the data has at the end of a path.

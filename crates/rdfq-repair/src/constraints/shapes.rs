@@ -48,7 +48,7 @@ impl<'a> ShapeSet<'a> {
         let mut reader = Reader { data, probe: Probe::new(shapes, &data.graph, control.clone()) };
         for results in by_constraint.values() {
             let mined = discovered.and_then(|all| all.constraint_of(results[0]));
-            let record = mined.map(|it| [it.support(), it.exceptions()]);
+            let record = mined.map(|it| [it.support(), it.exception_count()]);
             let judged_by = record.or_else(|| reader.record_if_stored_discovery(results));
             let mut by_trust = BTreeMap::<_, Vec<_>>::new();
             for &result in results {

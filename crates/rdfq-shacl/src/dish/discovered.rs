@@ -48,7 +48,7 @@ impl DiscoveredConstraint {
     }
 
     /// How many of those break it.
-    pub fn exceptions(&self) -> usize {
+    pub fn exception_count(&self) -> usize {
         self.exceptions
     }
 

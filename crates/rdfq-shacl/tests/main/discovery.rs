@@ -29,7 +29,7 @@ fn planted_faults_are_found_and_legitimate_variety_is_not() {
     let entities: Vec<_> = lines(&report).iter().map(|line| line[..9].to_owned()).collect();
     assert_eq!(entities, [":p1: home", ":p3: born"]);
     let broken = found.constraint_of(&report.results()[0]).unwrap();
-    assert_eq!((broken.support(), broken.exceptions()), (1000, 1));
+    assert_eq!((broken.support(), broken.exception_count()), (1000, 1));
     assert_eq!(broken.text(), report.results()[0].constraint());
 }
 
@@ -69,7 +69,7 @@ pub fn exceptions_by_the_validator(found: &Discovered, data: &Graph, tolerance: 
     for constraint in found.constraints() {
         let failing =
             entities.get(&(constraint.shape(), constraint.text())).map_or(0, HashSet::len);
-        assert_eq!(failing, constraint.exceptions(), "{}", constraint.text());
+        assert_eq!(failing, constraint.exception_count(), "{}", constraint.text());
         assert!(failing as f64 <= tolerance * constraint.support() as f64);
     }
     entities.values().map(HashSet::len).sum()

@@ -64,6 +64,7 @@ fn a_mistake_in_the_file_is_named_before_anything_is_written() {
         ),
         (r#"{ use = "transform", tidy = 1 }"#, "p.toml:4:29: `tidy` must be true or false"),
         (r#"{ use = "link" }"#, "p.toml:4:1: this needs `graph`"),
+        (r#"{ use = "link", grahp = "g.ttl" }"#, "is `grahp` meant to be it?"),
         (r#"{ use = "sentences", from = "file" }"#, "its input `file` is a sink"),
         (
             r#"{ use = "sentences", from = "sentences" }"#,

@@ -114,7 +114,7 @@ fn reported_rules_read_back_and_have_their_stated_measures() {
             assert_eq!(&Rule { measures: None, ..rule.clone() }, checked.rule());
             assert_eq!(rule.support(), Some(checked.support()), "{rule}");
             // A placeholder puts an entity in a view, but not in a context.
-            let (stated, counted) = (rule.exceptions().unwrap() as u64, checked.count());
+            let (stated, counted) = (rule.exception_count().unwrap() as u64, checked.count());
             assert!(
                 stated == counted || (stated > counted && !rule.context().is_empty()),
                 "{rule}"

@@ -139,19 +139,19 @@ pub(super) fn search(
 impl Search<'_> {
     fn rules_in(&self, scope: &Scope, options: &Discovery) -> Vec<Verified> {
         type Proposer = fn(&Search<'_>, &Scope) -> Vec<Candidate>;
-        let proposers: [(PredicateKind, &str, Proposer); 6] = [
-            (PredicateKind::Single, "finding rules: comparisons", comparisons::propose),
-            (PredicateKind::Same, "finding rules: dependencies", dependencies::propose),
-            (PredicateKind::Same, "finding rules: orders", orders::propose),
-            (PredicateKind::Cross, "finding rules: references", references::propose),
-            (PredicateKind::Constant, "finding rules: constants", constants::propose),
-            (PredicateKind::Same, "finding rules: keys", keys::propose),
+        let proposers: [(PredicateKind, Proposer); 6] = [
+            (PredicateKind::Single, comparisons::propose),
+            (PredicateKind::Same, dependencies::propose),
+            (PredicateKind::Same, orders::propose),
+            (PredicateKind::Cross, references::propose),
+            (PredicateKind::Constant, constants::propose),
+            (PredicateKind::Same, keys::propose),
         ];
         let mut rules = Vec::new();
-        for (done, (kind, stage, propose)) in (0..).zip(proposers) {
+        for (done, (kind, propose)) in (0..).zip(proposers) {
             if options.allows(kind) && self.may_go_on() {
                 if scope.is_general() {
-                    self.control.report(stage, done, Some(proposers.len() as u64));
+                    self.control.report("finding rules", done, Some(proposers.len() as u64));
                 }
                 rules.par_extend(
                     propose(self, scope)

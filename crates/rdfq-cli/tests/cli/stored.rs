@@ -1,0 +1,71 @@
+//! What a release stored opens, whole, in every later one. The files in `stored/` never change.
+
+use crate::support::{Scratch, items, outcome};
+use serde_json::Value as Json;
+
+fn version_1() -> Scratch {
+    let folder = Scratch::new();
+    for file in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/stored/1")).unwrap() {
+        let file = file.unwrap();
+        folder.file(file.file_name().to_str().unwrap(), std::fs::read(file.path()).unwrap());
+    }
+    folder
+}
+
+fn json(folder: &Scratch, arguments: &str) -> Json {
+    let (_, text, message) = outcome(folder.rdfq(arguments).arg("--format=json"));
+    serde_json::from_str(&text).expect(&message)
+}
+
+#[test]
+fn rules_shapes_and_schemas_find_what_they_did() {
+    let folder = version_1();
+    assert_eq!(json(&folder, "check shops.ttl --rules rules.dc")["rules"][0]["violations"], 18);
+    folder.file("new.ttl", "PREFIX : <http://example.org/> :new a :Shop ; :zip 1, 'Z1' .");
+    assert_eq!(items(&json(&folder, "validate new.ttl --shapes shapes.ttl"), "results").len(), 3);
+    let lake = json(&folder, "lake check parts.lake");
+    let broken = items(&lake, "constraints").iter().filter(|it| it["violations"] != 0);
+    assert_eq!(Vec::from_iter(broken.map(|it| &it["text"])), ["unique(id, Parts)"]);
+}
+
+#[test]
+fn a_report_and_dismissals_still_name_their_findings() {
+    let (folder, audit) = (version_1(), "audit shops.ttl parts.csv --rules rules.dc");
+    let again = json(&folder, &format!("{audit} --baseline report.json"));
+    assert_eq!(again["baseline"], serde_json::json!({"new": [], "fixed": []}));
+    let fewer = json(&folder, &format!("{audit} --dismissed dismissed.txt"));
+    assert_eq!([&again, &fewer].map(|it| items(it, "findings").len()), [3, 2]);
+}
+
+#[test]
+fn a_patch_makes_all_its_changes() {
+    let folder = version_1();
+    folder.rdfq("apply shops.ttl parts.csv --patch repairs.rdfp -o mended.nt").assert().success();
+    let mended = folder.read("mended.nt");
+    assert!(["Brimingham", "\"Z1 \"", "N/A"].iter().all(|fault| !mended.contains(fault)));
+    assert_eq!(mended.lines().count(), 128);
+}
+
+#[test]
+fn a_pipeline_and_a_model_give_the_triples_that_their_lineage_tells_of() {
+    let folder = version_1();
+    let facts = folder.read("facts.nt");
+    folder.file("facts.nt", "");
+    folder.rdfq("extract pipeline.toml").assert().success();
+    assert_eq!(folder.read("facts.nt"), facts);
+    let lineage = rdfq::extract::Lineage::parse("l", &folder.read("lineage.jsonl")).unwrap();
+    let fact = rdfq::Graph::from_turtle(&facts).unwrap().triples().next().unwrap();
+    let [origin] = lineage.of(&fact) else { panic!("{lineage:?}") };
+    assert_eq!((origin.sentence(), origin.span()), (Some("T1 lies in C2."), Some(0..14)));
+}
+
+#[cfg(feature = "catalog")]
+#[test]
+fn a_catalog_remembers_its_documents() {
+    let folder = version_1();
+    let facts = folder.read("facts.nt");
+    folder.file("p.toml", format!("catalog = 'catalog.db'\n{}", folder.read("pipeline.toml")));
+    folder.file("notes.jsonl", folder.read("notes.jsonl") + r#"{"text": "T4 lies in C7."}"#);
+    assert_eq!(json(&folder, "extract p.toml")["steps"][0]["skipped"], 2);
+    assert_eq!(folder.read("facts.nt"), facts + "<urn:x/T4> <urn:in> <urn:x/C7> .\n");
+}
