@@ -12,9 +12,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import rdfq_spark
-from pyspark.sql import SparkSession
-
 from harness import Argument, Bench
+from pyspark.sql import SparkSession
 from suites.extract import documents, pipeline
 from suites.validate import EX, SHAPES, write_people
 

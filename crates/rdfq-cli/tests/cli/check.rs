@@ -42,7 +42,7 @@ fn a_faulty_rule_file_is_refused_with_its_place() {
         ("DENY a.region = Caribbean", "write a.Caribbean for a property"),
         ("DENY a.region = \"N/A\"", "test with ABSENT"),
         ("DENY a.region < b.region", "region> is text, and < holds only of numbers and dates"),
-        ("DENY a.population > \"many\"", "\"many\" is text"),
+        ("DENY a.joinedUN > \"many\"", "\"many\" is text"),
         ("VERSION 2", "this rdfq reads version 1"),
         ("# nothing", "there are no rules in it"),
     ] {

@@ -10,7 +10,7 @@ fn list(command: &[&str], shared: &str, listing: &mut String) {
     let is_own = |line: &&str| !line.is_empty() && !shared.contains(&squeezed(line));
     *listing += &format!("\n# {}\n", [&["rdfq"], command].concat().join(" "));
     listing.extend(help.lines().filter(is_own).map(|line| squeezed(line) + "\n"));
-    assert!(help.contains("Examples:") || help.contains("Commands:"), "{command:?}: no example");
+    assert!(help.contains("\nExample") || help.contains("Commands:"), "{command:?}: no example");
     let shared = if command.is_empty() { squeezed(&help) } else { shared.into() };
     let below = help.split("Commands:\n").skip(1).flat_map(str::lines);
     for name in below.map_while(|line| line.split_whitespace().next()).filter(|it| *it != "help") {

@@ -40,10 +40,13 @@ fn a_report_and_dismissals_still_name_their_findings() {
 #[test]
 fn a_patch_makes_all_its_changes() {
     let folder = version_1();
-    folder.rdfq("apply shops.ttl parts.csv --patch repairs.rdfp -o mended.nt").assert().success();
-    let mended = folder.read("mended.nt");
-    assert!(["Brimingham", "\"Z1 \"", "N/A"].iter().all(|fault| !mended.contains(fault)));
-    assert_eq!(mended.lines().count(), 128);
+    let files = ["shops.ttl", "parts.csv"].map(|name| folder.file(name, folder.read(name)));
+    let graph = rdfq::io::Loader::new().load(files).unwrap();
+    let patch = rdfq::Patch::parse("repairs.rdfp", &folder.read("repairs.rdfp")).unwrap();
+    let mended = patch.apply(&graph).unwrap();
+    let is_fault = |it: rdfq::Triple| ["Brimingham", "Z1 ", "N/A"].contains(&it.object().text());
+    assert!(!mended.triples().any(is_fault));
+    assert_eq!(mended.triples().count(), 128);
 }
 
 #[test]

@@ -239,7 +239,8 @@ mod tests {
         let mut new_in_all = 0;
         for _ in 0..150 {
             let graph = random_graph(&mut random, 25, 3);
-            let rules = Rules::parse("rules.dc", RULES, &graph).unwrap();
+            // A graph in which an ordered property has only text is refused.
+            let Ok(rules) = Rules::parse("rules.dc", RULES, &graph) else { continue };
             let triples: Vec<_> = graph.triples().collect();
             let mut change = Overlay::new(&graph);
             for _ in 0..2 {

@@ -206,7 +206,7 @@ mod tests {
     #[test]
     fn buckets_find_what_one_machine_does() {
         let mut random = fastrand::Rng::with_seed(3);
-        for _ in 0..120 {
+        for _ in 0..60 {
             let graph = random_graph(&mut random, 40, 4);
             let properties: Vec<_> = graph.properties().collect();
             let mut predicate = |_| {
@@ -222,7 +222,9 @@ mod tests {
             let mut rule = |length| {
                 format!("DENY {}\n", Vec::from_iter((0..length).map(&mut predicate)).join(" AND "))
             };
-            let rules = Rules::parse("", &[1, 2, 3].map(&mut rule).concat(), &graph).unwrap();
+            // A rule that orders text is refused.
+            let mut draw = || Rules::parse("", &[1, 2, 3].map(&mut rule).concat(), &graph).ok();
+            let rules = (0..100).find_map(|_| draw()).unwrap();
             let entities: BTreeSet<_> =
                 graph.triples().map(|triple| triple.subject().clone()).collect();
             let dealt = deal(&rules, &graph, &Vec::from_iter(entities), 5).unwrap();

@@ -194,7 +194,7 @@ mod tests {
     fn blocks_give_the_rules_that_one_machine_does() {
         let mut random = fastrand::Rng::with_seed(5);
         for round in 0..12 {
-            let graph = random_graph(&mut random, 24, 3);
+            let graph = random_graph(&mut random, 24, 2);
             let options = complete(
                 &Discovery::new().with_min_support(5).with_tolerance([0.0, 0.02][round % 2]),
             );
