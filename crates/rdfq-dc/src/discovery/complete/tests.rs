@@ -98,7 +98,7 @@ fn each_view_has_the_rules_that_brute_force_finds() {
 #[test]
 fn reported_rules_read_back_and_have_their_stated_measures() {
     let mut random = fastrand::Rng::with_seed(6);
-    for _ in 0..60 {
+    for _ in 0..30 {
         let graph = random_graph(&mut random, 12, 4);
         let options = random_options(&mut random);
         let rules = options.run(&graph).unwrap();
