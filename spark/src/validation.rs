@@ -13,12 +13,14 @@ pub struct Shapes(shacl::Shapes);
 impl Shapes {
     #[new]
     fn new(file: &str, text: &str) -> PyResult<Self> {
-        let format = Format::of_file(file).ok_or_else(|| failed(format!("{file}: its format is not known")))?;
-        let graph = Reader::new(Options::new()).and_then(|it| it.read(file, format, text.as_bytes())?.finish());
+        let format = Format::of_file(file)
+            .ok_or_else(|| failed(format!("{file}: its format is not known")))?;
+        let graph = Reader::new(Options::new())
+            .and_then(|it| it.read(file, format, text.as_bytes())?.finish());
         graph.and_then(|graph| shacl::Shapes::from_graph(&graph)).map(Self).map_err(failed)
     }
 
-fn reach(&self) -> PyResult<Reached> {
+    fn reach(&self) -> PyResult<Reached> {
         Ok(reached(&shacl::internal::reach(&self.0).map_err(failed)?))
     }
 

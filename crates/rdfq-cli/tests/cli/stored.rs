@@ -42,7 +42,7 @@ fn a_patch_makes_all_its_changes() {
     let folder = version_1();
     let files = ["shops.ttl", "parts.csv"].map(|name| folder.file(name, folder.read(name)));
     let graph = rdfq::io::Loader::new().load(files).unwrap();
-    let patch = rdfq::Patch::parse("repairs.rdfp", &folder.read("repairs.rdfp")).unwrap();
+    let patch = rdfq::patch::Patch::parse("repairs.rdfp", &folder.read("repairs.rdfp")).unwrap();
     let mended = patch.apply(&graph).unwrap();
     let is_fault = |it: rdfq::Triple| ["Brimingham", "Z1 ", "N/A"].contains(&it.object().text());
     assert!(!mended.triples().any(is_fault));

@@ -51,6 +51,7 @@ impl Crawler {
     }
 
     /// Fetches what the user named and no crawler found, so that robots.txt has no say.
+    #[cfg(feature = "feeds")]
     pub fn fetch(&self, named: &Url, control: &Control) -> Result<Answer, BoxError> {
         follow(named, named, |address| self.client.get(address, control))
     }
