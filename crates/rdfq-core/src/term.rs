@@ -195,14 +195,16 @@ impl fmt::Display for TermRef<'_> {
 
 /// Escapes whatever could end the IRI early, so that an invalid one stays one token.
 fn write_iri(out: &mut impl Write, iri: &str) -> fmt::Result {
+    let is_escaped = |c: char| {
+        c.is_control() || matches!(c, ' ' | '<' | '>' | '"' | '{' | '}' | '|' | '^' | '`' | '\\')
+    };
     out.write_char('<')?;
-    for c in iri.chars() {
-        if c <= ' ' || c.is_control() || "<>\"{}|^`\\".contains(c) {
-            write!(out, "\\u{:04X}", u32::from(c))?;
-        } else {
-            out.write_char(c)?;
-        }
+    let mut rest = iri;
+    while let Some((at, c)) = rest.char_indices().find(|&(_, c)| is_escaped(c)) {
+        write!(out, "{}\\u{:04X}", &rest[..at], u32::from(c))?;
+        rest = &rest[at + c.len_utf8()..];
     }
+    out.write_str(rest)?;
     out.write_char('>')
 }
 

@@ -42,6 +42,7 @@ mod relations;
 mod reverb;
 mod sentences;
 mod sentiment;
+mod sieve;
 mod template;
 mod tokens;
 mod transform;

@@ -1,11 +1,13 @@
 //! Entity linking by a graph's labels.
 //!
 //! Every first few words of every label are a key in one hash table, which so acts as a trie. A
-//! text is scanned once, taking the longest label at each word.
+//! text is scanned once, taking the longest label at each word. The table is too large for the
+//! processor's cache, so a [`Sieve`] first rules out most words.
 
 use crate::Mention;
 use crate::labels::Labels;
 use crate::reverb::is_function_word;
+use crate::sieve::Sieve;
 use crate::tokens::{Token, extended, name_tokens};
 use rdfq_core::internal::TermId;
 use rdfq_core::pipeline::{Output, Row, RowStage, Schema, Type};
@@ -34,6 +36,8 @@ pub struct Linker {
     graph: Graph,
     /// By the key of some words, what they name if they are a whole label.
     phrases: Arc<FxHashMap<u64, Option<Meanings>>>,
+    /// The key of each label's first two words, or of its only one.
+    openings: Arc<Sieve>,
 }
 
 /// For the words in lower case, and for them with a capital.
@@ -51,7 +55,7 @@ impl Linker {
     /// Indexes the graph's labels.
     pub fn new(graph: &Graph) -> Self {
         let (store, mut phrases) = (graph.store(), FxHashMap::<u64, Option<Meanings>>::default());
-        let labels = Labels::new(store);
+        let (labels, mut openings) = (Labels::new(store), Vec::new());
         let mut triples = vec![0_u32; store.term_count()];
         for [subject, _, object] in store.triples() {
             [subject, object].iter().for_each(|end| triples[end.0 as usize] += 1);
@@ -66,6 +70,7 @@ impl Linker {
                     phrases.entry(phrase).or_default();
                     phrase
                 });
+                openings.push(name_tokens(label).take(2).map(Token::key).fold(0, extended));
                 ends.push((end, 1));
                 ends.extend((!label.contains(char::is_uppercase)).then_some((end, 0)));
             }
@@ -81,19 +86,28 @@ impl Linker {
                 *known = Some(Meaning { entity, triples, all_triples });
             }
         }
-        Self { graph: graph.clone(), phrases: Arc::new(phrases) }
+        let (phrases, openings) = (Arc::new(phrases), Arc::new(Sieve::new(&openings)));
+        Self { graph: graph.clone(), phrases, openings }
     }
 
     /// The mentions in a text, in order. They never overlap.
     pub fn find(&self, text: &str) -> Vec<Mention> {
-        let words: Vec<_> = name_tokens(text).collect();
+        let mut words = Vec::with_capacity(text.len() / 4);
+        words.extend(name_tokens(text).map(|word| (word, word.key())));
+        let may_open = |at: usize| {
+            let (one, second) = (extended(0, words[at].1), words.get(at + 1).map_or(0, |it| it.1));
+            self.openings.may_hold(one) | self.openings.may_hold(extended(one, second))
+        };
+        // With no branch between them, the reads of the sieve overlap.
+        let may_open: Vec<_> = (0..words.len()).map(may_open).collect();
         let (mut mentions, mut next) = (Vec::new(), 0);
-        while next < words.len() {
+        while let Some(passed) = may_open[next..].iter().position(|&may| may) {
+            next += passed;
             let Some((length, meaning)) = self.longest(&words[next..]) else {
                 next += 1;
                 continue;
             };
-            let mention = Mention::new(words[next].start..words[next + length - 1].end())
+            let mention = Mention::new(words[next].0.start..words[next + length - 1].0.end())
                 .with_entity(self.graph.store().term(meaning.entity).to_term())
                 .with_confidence(f64::from(meaning.triples) / f64::from(meaning.all_triples));
             mentions.push(mention);
@@ -103,14 +117,14 @@ impl Linker {
     }
 
     /// The longest label that `words` start with: how many it takes, and what it names.
-    fn longest(&self, words: &[Token<'_>]) -> Option<(usize, Meaning)> {
+    fn longest(&self, words: &[(Token<'_>, u64)]) -> Option<(usize, Meaning)> {
         let (mut phrase, mut longest) = (0, None);
-        for (last, word) in words.iter().enumerate() {
-            phrase = extended(phrase, word.key());
+        for (last, &(_, key)) in words.iter().enumerate() {
+            phrase = extended(phrase, key);
             let Some(meanings) = self.phrases.get(&phrase) else { break };
             let Some(meanings) = meanings else { continue };
             let has_capital =
-                words[..=last].iter().any(|word| word.text.contains(char::is_uppercase));
+                words[..=last].iter().any(|(word, _)| word.text.contains(char::is_uppercase));
             longest = meanings[usize::from(has_capital)].map(|it| (last + 1, it)).or(longest);
         }
         longest

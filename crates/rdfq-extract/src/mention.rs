@@ -83,6 +83,9 @@ impl Mention {
 
     /// The mentions in a row's `sentence`, in order. A span that is not in it is an error.
     pub fn of(row: Row<'_>) -> Result<Vec<Self>, Error> {
+        if row.get(COLUMNS[0]).is_null() {
+            return Ok(Vec::new());
+        }
         let [starts, ends, entities, kinds, confidences, stages] =
             COLUMNS.map(|column| row.get(column).as_list().unwrap_or_default());
         let mention = |index: usize| {
@@ -108,8 +111,8 @@ impl Mention {
     /// Two with the same span become one, with the entity or the type of either. Of two that
     /// overlap, the one that starts first is kept, or else the longer.
     pub fn merged(row: Row<'_>, found: Vec<Self>, stage: &str) -> Result<Vec<Value>, Error> {
-        let (mut all, sentence, stage) =
-            (Self::of(row)?, row.text("sentence")?, Value::from(stage));
+        let (mut all, sentence) = (Self::of(row)?, row.text("sentence")?);
+        let stage = if found.is_empty() { Value::Null } else { stage.into() };
         found.iter().try_for_each(|mention| mention.check(sentence))?;
         all.extend(found.into_iter().map(|mention| Self { stage: stage.clone(), ..mention }));
         all.sort_by_key(|mention| (mention.span.start, usize::MAX - mention.span.end));

@@ -45,9 +45,10 @@ impl RowStage for Sentences {
 
 /// Where each sentence is, without the white space around it.
 pub(crate) fn spans(text: &str) -> Vec<Range<usize>> {
-    let (mut spans, mut start) = (Vec::new(), 0);
-    for (at, piece) in text.split_sentence_bound_indices() {
-        let end = at + piece.len();
+    let (mut spans, mut start, mut end) = (Vec::new(), 0, 0);
+    while end < text.len() {
+        let piece = first_piece(&text[end..]);
+        end += piece.len();
         if end < text.len() && !ends_sentence(piece, &text[end..]) {
             continue;
         }
@@ -58,6 +59,17 @@ pub(crate) fn spans(text: &str) -> Vec<Range<usize>> {
         start = end;
     }
     spans
+}
+
+/// The first sentence by Unicode's rules. They are slow, and look one character back from a mark
+/// that may end a sentence, so the plain text before that is passed over.
+fn first_piece(text: &str) -> &str {
+    let may_end = |&byte: &u8| matches!(byte, b'.' | b'!' | b'?' | b'\n' | b'\r' | 0x80..);
+    let is_plain = |block: &&[u8; 16]| !block.iter().fold(false, |any, byte| any | may_end(byte));
+    let blocks = 16 * text.as_bytes().as_chunks().0.iter().take_while(is_plain).count();
+    let more = text.as_bytes()[blocks..].iter().take_while(|byte| !may_end(byte)).count();
+    let plain = (blocks + more).saturating_sub(1);
+    &text[..plain + text[plain..].split_sentence_bounds().next().map_or(0, str::len)]
 }
 
 /// Whether a sentence really ends with `piece`, where Unicode's rules say that one does.
@@ -98,6 +110,19 @@ mod tests {
 
     fn split(text: &str) -> Vec<&str> {
         spans(text).into_iter().map(|span| &text[span]).collect()
+    }
+
+    #[test]
+    fn passing_over_plain_text_moves_no_boundary() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        let alphabet: Vec<_> = "aaAA1  ...!?,;)\"\t\n\ré\u{301}\u{200d}。”".chars().collect();
+        for _ in 0..5000 {
+            let mut text = "a".repeat(rng.usize(..40));
+            text.extend((0..16).filter_map(|_| rng.choice(&alphabet)));
+            for (at, piece) in text.split_sentence_bound_indices() {
+                assert_eq!(first_piece(&text[at..]), piece, "{text:?}");
+            }
+        }
     }
 
     #[test]

@@ -17,10 +17,12 @@ impl Token<'_> {
         self.start + self.text.len()
     }
 
+    #[inline]
     pub fn is_word(self) -> bool {
         self.text.starts_with(char::is_alphanumeric)
     }
 
+    #[inline]
     pub fn is_capitalised(self) -> bool {
         self.text.starts_with(char::is_uppercase)
     }
@@ -33,16 +35,40 @@ impl Token<'_> {
 pub(crate) fn tokens(text: &str) -> impl Iterator<Item = Token<'_>> {
     let mut rest = text;
     std::iter::from_fn(move || {
-        rest = rest.trim_start();
-        let first = rest.chars().next()?;
-        let length = match joins(first) {
-            true => rest.find(|c| !joins(c)).unwrap_or(rest.len()),
-            false => first.len_utf8(),
+        // Most words are short, ASCII and after one space, and cost no mispredicted branch.
+        rest = &rest[usize::from(rest.starts_with(' '))..];
+        let length = match short_word(rest.as_bytes()) {
+            Some(length) => length,
+            None => {
+                rest = rest.trim_start();
+                first_token(rest)?
+            }
         };
         let token = Token { text: &rest[..length], start: text.len() - rest.len() };
         rest = &rest[length..];
         Some(token)
     })
+}
+
+/// The length of the token that the text starts with.
+fn first_token(text: &str) -> Option<usize> {
+    let first = text.chars().next()?;
+    Some(match joins(first) {
+        true => text.find(|c| !joins(c)).unwrap_or(text.len()),
+        false => first.len_utf8(),
+    })
+}
+
+/// The same, if 16 bytes that are tested at once show it to be an ASCII word.
+#[inline]
+fn short_word(text: &[u8]) -> Option<usize> {
+    let bytes = text.first_chunk::<16>()?;
+    let mut ends = [0; 16];
+    for (end, byte) in ends.iter_mut().zip(bytes) {
+        *end = u8::from(!byte.is_ascii_alphanumeric());
+    }
+    let length = u128::from_le_bytes(ends).trailing_zeros() as usize / 8;
+    (length > 0 && bytes.get(length)?.is_ascii()).then_some(length)
 }
 
 /// Chinese and Japanese put no space between words, so there each character is one.
@@ -60,13 +86,15 @@ pub(crate) fn folded(word: &str) -> impl Iterator<Item = char> {
 }
 
 /// A hash of the [`folded`] word.
+#[inline]
 pub(crate) fn key(word: &str) -> u64 {
     let add = |key: u64, c: char| (key ^ u64::from(c)).wrapping_mul(0x100_0000_01b3);
     const START: u64 = 0xcbf2_9ce4_8422_2325;
-    match word.is_ascii() {
-        true => word.bytes().map(|byte| byte.to_ascii_lowercase().into()).fold(START, add),
-        false => folded(word).fold(START, add),
-    }
+    // One loop, since the end of each is a mispredicted branch.
+    let (key, bits) = word.bytes().fold((START, 0), |(key, bits), byte| {
+        (add(key, byte.to_ascii_lowercase().into()), bits | byte)
+    });
+    if bits.is_ascii() { key } else { folded(word).fold(START, add) }
 }
 
 /// The key of a phrase with one more word. That of no words is 0.
@@ -100,6 +128,20 @@ pub(crate) fn single_spaced(text: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_short_word_is_as_long_as_reading_it_by_characters_finds() {
+        let (mut rng, mut short) = (fastrand::Rng::with_seed(1), 0);
+        let alphabet: Vec<_> = "aaaaaazzzzAAZZ0099 .@[é\u{301}東".chars().collect();
+        for _ in 0..5000 {
+            let text: String = (0..rng.usize(..24)).filter_map(|_| rng.choice(&alphabet)).collect();
+            if let Some(length) = short_word(text.as_bytes()) {
+                assert_eq!(Some(length), first_token(&text), "{text:?}");
+                short += 1;
+            }
+        }
+        assert!(short > 500);
+    }
 
     #[test]
     fn a_word_is_the_same_in_any_case_and_any_form_of_its_accents() {
