@@ -8,7 +8,7 @@ use crate::Mention;
 use crate::labels::Labels;
 use crate::reverb::is_function_word;
 use crate::sieve::Sieve;
-use crate::tokens::{Token, extended, name_tokens};
+use crate::tokens::{Token, Words, extended, name_tokens};
 use rdfq_core::internal::TermId;
 use rdfq_core::pipeline::{Output, Row, RowStage, Schema, Type};
 use rdfq_core::{BoxError, Graph, TermKind};
@@ -66,11 +66,11 @@ impl Linker {
             let mut ends = Vec::new();
             for label in names.iter().filter(|label| is_telling(label)) {
                 let end = name_tokens(label).fold(0, |phrase, word| {
-                    let phrase = extended(phrase, word.key());
+                    let phrase = extended(phrase, word.key);
                     phrases.entry(phrase).or_default();
                     phrase
                 });
-                openings.push(name_tokens(label).take(2).map(Token::key).fold(0, extended));
+                openings.push(name_tokens(label).take(2).map(|word| word.key).fold(0, extended));
                 ends.push((end, 1));
                 ends.extend((!label.contains(char::is_uppercase)).then_some((end, 0)));
             }
@@ -92,10 +92,11 @@ impl Linker {
 
     /// The mentions in a text, in order. They never overlap.
     pub fn find(&self, text: &str) -> Vec<Mention> {
-        let mut words = Vec::with_capacity(text.len() / 4);
-        words.extend(name_tokens(text).map(|word| (word, word.key())));
+        let mut words = Words::new();
+        name_tokens(text).for_each(|word| words.push(word));
+        let words = &words[..];
         let may_open = |at: usize| {
-            let (one, second) = (extended(0, words[at].1), words.get(at + 1).map_or(0, |it| it.1));
+            let (one, second) = (words[at].key, words.get(at + 1).map_or(0, |it| it.key));
             self.openings.may_hold(one) | self.openings.may_hold(extended(one, second))
         };
         // With no branch between them, the reads of the sieve overlap.
@@ -107,7 +108,7 @@ impl Linker {
                 next += 1;
                 continue;
             };
-            let mention = Mention::new(words[next].0.start..words[next + length - 1].0.end())
+            let mention = Mention::new(words[next].start..words[next + length - 1].end())
                 .with_entity(self.graph.store().term(meaning.entity).to_term())
                 .with_confidence(f64::from(meaning.triples) / f64::from(meaning.all_triples));
             mentions.push(mention);
@@ -117,14 +118,14 @@ impl Linker {
     }
 
     /// The longest label that `words` start with: how many it takes, and what it names.
-    fn longest(&self, words: &[(Token<'_>, u64)]) -> Option<(usize, Meaning)> {
+    fn longest(&self, words: &[Token<'_>]) -> Option<(usize, Meaning)> {
         let (mut phrase, mut longest) = (0, None);
-        for (last, &(_, key)) in words.iter().enumerate() {
-            phrase = extended(phrase, key);
+        for (last, word) in words.iter().enumerate() {
+            phrase = extended(phrase, word.key);
             let Some(meanings) = self.phrases.get(&phrase) else { break };
             let Some(meanings) = meanings else { continue };
             let has_capital =
-                words[..=last].iter().any(|(word, _)| word.text.contains(char::is_uppercase));
+                words[..=last].iter().any(|word| word.text.contains(char::is_uppercase));
             longest = meanings[usize::from(has_capital)].map(|it| (last + 1, it)).or(longest);
         }
         longest

@@ -64,11 +64,19 @@ pub(crate) fn spans(text: &str) -> Vec<Range<usize>> {
 /// The first sentence by Unicode's rules. They are slow, and look one character back from a mark
 /// that may end a sentence, so the plain text before that is passed over.
 fn first_piece(text: &str) -> &str {
-    let may_end = |&byte: &u8| matches!(byte, b'.' | b'!' | b'?' | b'\n' | b'\r' | 0x80..);
+    // The characters that start with 0xc3 to 0xc9 are accented Latin letters, × and ÷.
+    // Compared one by one, since `matches!` keeps the blocks from being vectorised.
+    let may_end =
+        |&byte: &u8| b".!?\n\r\xc2".iter().fold(byte >= 0xca, |any, &mark| any | (byte == mark));
     let is_plain = |block: &&[u8; 16]| !block.iter().fold(false, |any, byte| any | may_end(byte));
     let blocks = 16 * text.as_bytes().as_chunks().0.iter().take_while(is_plain).count();
     let more = text.as_bytes()[blocks..].iter().take_while(|byte| !may_end(byte)).count();
-    let plain = (blocks + more).saturating_sub(1);
+    match text.as_bytes()[blocks + more..] {
+        [] | [b'.'] => return text,
+        [b'.', b' ', b'A'..=b'Z', ..] => return &text[..blocks + more + 2],
+        _ => {}
+    }
+    let plain = text.floor_char_boundary((blocks + more).saturating_sub(1));
     &text[..plain + text[plain..].split_sentence_bounds().next().map_or(0, str::len)]
 }
 
@@ -115,7 +123,8 @@ mod tests {
     #[test]
     fn passing_over_plain_text_moves_no_boundary() {
         let mut rng = fastrand::Rng::with_seed(1);
-        let alphabet: Vec<_> = "aaAA1  ...!?,;)\"\t\n\ré\u{301}\u{200d}。”".chars().collect();
+        let alphabet: Vec<_> =
+            "aaAA1  ...!?,;)\"\t\n\ré×Ł\u{85}\u{ad}\u{301}\u{200d}。”".chars().collect();
         for _ in 0..5000 {
             let mut text = "a".repeat(rng.usize(..40));
             text.extend((0..16).filter_map(|_| rng.choice(&alphabet)));

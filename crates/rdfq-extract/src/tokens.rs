@@ -1,5 +1,7 @@
 //! Words and marks, and keys that match them whatever their case and accents.
 
+use smallvec::SmallVec;
+use std::borrow::Cow;
 use std::hash::Hasher;
 use std::ops::Range;
 use unicode_normalization::UnicodeNormalization;
@@ -10,9 +12,18 @@ use unicode_normalization::char::is_combining_mark;
 pub(crate) struct Token<'a> {
     pub text: &'a str,
     pub start: usize,
+    /// The [`key`] of its text.
+    pub key: u64,
 }
 
-impl Token<'_> {
+/// A sentence's words. Most fit on the stack, and blocks this large are slow to allocate.
+pub(crate) type Words<'a> = SmallVec<[Token<'a>; 64]>;
+
+impl<'a> Token<'a> {
+    pub fn new(text: &'a str, start: usize) -> Self {
+        Self { text, start, key: key(text) }
+    }
+
     pub fn end(self) -> usize {
         self.start + self.text.len()
     }
@@ -26,28 +37,35 @@ impl Token<'_> {
     pub fn is_capitalised(self) -> bool {
         self.text.starts_with(char::is_uppercase)
     }
-
-    pub fn key(self) -> u64 {
-        key(self.text)
-    }
 }
 
-pub(crate) fn tokens(text: &str) -> impl Iterator<Item = Token<'_>> {
-    let mut rest = text;
-    std::iter::from_fn(move || {
-        // Most words are short, ASCII and after one space, and cost no mispredicted branch.
-        rest = &rest[usize::from(rest.starts_with(' '))..];
-        let length = match short_word(rest.as_bytes()) {
-            Some(length) => length,
+pub(crate) fn tokens(text: &str) -> Tokens<'_> {
+    Tokens { text, at: 0 }
+}
+
+pub(crate) struct Tokens<'a> {
+    text: &'a str,
+    at: usize,
+}
+
+impl<'a> Iterator for Tokens<'a> {
+    type Item = Token<'a>;
+
+    /// Most tokens are short, ASCII and after one space or none, and cost no mispredicted branch.
+    #[inline(always)]
+    fn next(&mut self) -> Option<Token<'a>> {
+        let bytes = self.text.as_bytes();
+        let start = self.at + usize::from(*bytes.get(self.at)? == b' ');
+        let token = match window(bytes, start).and_then(short_token) {
+            Some((length, key)) => Token { text: &self.text[start..start + length], start, key },
             None => {
-                rest = rest.trim_start();
-                first_token(rest)?
+                let rest = self.text[start..].trim_start();
+                Token::new(&rest[..first_token(rest)?], self.text.len() - rest.len())
             }
         };
-        let token = Token { text: &rest[..length], start: text.len() - rest.len() };
-        rest = &rest[length..];
+        self.at = token.end();
         Some(token)
-    })
+    }
 }
 
 /// The length of the token that the text starts with.
@@ -59,16 +77,28 @@ fn first_token(text: &str) -> Option<usize> {
     })
 }
 
-/// The same, if 16 bytes that are tested at once show it to be an ASCII word.
-#[inline]
-fn short_word(text: &[u8]) -> Option<usize> {
-    let bytes = text.first_chunk::<16>()?;
-    let mut ends = [0; 16];
-    for (end, byte) in ends.iter_mut().zip(bytes) {
-        *end = u8::from(!byte.is_ascii_alphanumeric());
+/// The same, with its [`key`], if 16 bytes that are tested at once show the token to be ASCII.
+#[inline(always)]
+fn short_token(bytes: [u8; 16]) -> Option<(usize, u64)> {
+    let (mut ends, mut lower) = ([0; 16], [0; 16]);
+    for (at, byte) in bytes.iter().enumerate() {
+        (ends[at], lower[at]) =
+            (u8::from(!byte.is_ascii_alphanumeric()), byte.to_ascii_lowercase());
     }
-    let length = u128::from_le_bytes(ends).trailing_zeros() as usize / 8;
-    (length > 0 && bytes.get(length)?.is_ascii()).then_some(length)
+    let letters = u128::from_le_bytes(ends).trailing_zeros() as usize / 8;
+    let is_whole = bytes[0].is_ascii_graphic() & bytes.get(letters)?.is_ascii();
+    let length = letters.max(1);
+    let block = u128::from_le_bytes(lower) & ((1 << (8 * length)) - 1);
+    is_whole.then(|| (length, mixed(0, block.to_le_bytes())))
+}
+
+/// The 16 bytes from `start`, with zeros past the end, unless the whole text is shorter.
+#[inline(always)]
+fn window(text: &[u8], start: usize) -> Option<[u8; 16]> {
+    text[start..].first_chunk().copied().or_else(|| {
+        let (last, missing) = (u128::from_le_bytes(*text.last_chunk()?), start + 16 - text.len());
+        last.checked_shr(8 * missing as u32).map(u128::to_le_bytes)
+    })
 }
 
 /// Chinese and Japanese put no space between words, so there each character is one.
@@ -86,23 +116,26 @@ pub(crate) fn folded(word: &str) -> impl Iterator<Item = char> {
 }
 
 /// A hash of the [`folded`] word.
-#[inline]
 pub(crate) fn key(word: &str) -> u64 {
-    let add = |key: u64, c: char| (key ^ u64::from(c)).wrapping_mul(0x100_0000_01b3);
-    const START: u64 = 0xcbf2_9ce4_8422_2325;
-    // One loop, since the end of each is a mispredicted branch.
-    let (key, bits) = word.bytes().fold((START, 0), |(key, bits), byte| {
-        (add(key, byte.to_ascii_lowercase().into()), bits | byte)
-    });
-    if bits.is_ascii() { key } else { folded(word).fold(START, add) }
+    let word: Cow<'_, str> = if word.is_ascii() { word.into() } else { folded(word).collect() };
+    word.as_bytes().chunks(16).fold(0, |key, bytes| {
+        let mut block = [0; 16];
+        block[..bytes.len()].copy_from_slice(bytes);
+        block.make_ascii_lowercase();
+        mixed(key, block)
+    })
+}
+
+#[inline]
+fn mixed(key: u64, block: [u8; 16]) -> u64 {
+    let mut hasher = rustc_hash::FxHasher::with_seed(key as usize);
+    hasher.write(&block);
+    hasher.finish()
 }
 
 /// The key of a phrase with one more word. That of no words is 0.
 pub(crate) fn extended(phrase: u64, word: u64) -> u64 {
-    let mut hasher = rustc_hash::FxHasher::with_seed(phrase as usize);
-    hasher.write_u64(phrase.rotate_left(32));
-    hasher.write_u64(word);
-    hasher.finish()
+    phrase.rotate_left(23).wrapping_mul(0x9e37_79b9_7f4a_7c15) ^ word
 }
 
 /// The tokens by which names are matched: "Jean-Paul" is "Jean Paul", and "St. Ives" "St Ives".
@@ -130,17 +163,18 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_short_word_is_as_long_as_reading_it_by_characters_finds() {
-        let (mut rng, mut short) = (fastrand::Rng::with_seed(1), 0);
-        let alphabet: Vec<_> = "aaaaaazzzzAAZZ0099 .@[é\u{301}東".chars().collect();
+    fn the_tokens_are_those_that_reading_by_characters_finds() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        let alphabet: Vec<_> = "aaaaaazzzzAAZZ0099  \0\t.@[é\u{301}東".chars().collect();
         for _ in 0..5000 {
-            let text: String = (0..rng.usize(..24)).filter_map(|_| rng.choice(&alphabet)).collect();
-            if let Some(length) = short_word(text.as_bytes()) {
-                assert_eq!(Some(length), first_token(&text), "{text:?}");
-                short += 1;
+            let text: String = (0..rng.usize(..40)).filter_map(|_| rng.choice(&alphabet)).collect();
+            let (mut expected, mut rest) = (Vec::new(), text.trim_start());
+            while let Some(length) = first_token(rest) {
+                expected.push(Token::new(&rest[..length], text.len() - rest.len()));
+                rest = rest[length..].trim_start();
             }
+            assert_eq!(tokens(&text).collect::<Vec<_>>(), expected, "{text:?}");
         }
-        assert!(short > 500);
     }
 
     #[test]

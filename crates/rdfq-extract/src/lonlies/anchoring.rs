@@ -69,7 +69,7 @@ impl<'a> Passage<'a> {
 fn occurrences(name: &str, text: &str) -> Vec<Range<usize>> {
     let (name, words) = (word_keys(name), name_tokens(text).collect::<Vec<_>>());
     let runs = words.windows(name.len().max(1));
-    let runs = runs.filter(|run| run.iter().map(|word| word.key()).eq(name.iter().copied()));
+    let runs = runs.filter(|run| run.iter().map(|word| word.key).eq(name.iter().copied()));
     runs.map(|run| run[0].start..run[run.len() - 1].end()).collect()
 }
 

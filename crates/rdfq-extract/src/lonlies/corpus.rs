@@ -40,7 +40,7 @@ struct Lists {
 }
 
 pub(super) fn word_keys(text: &str) -> Vec<u64> {
-    name_tokens(text).map(|word| word.key()).collect()
+    name_tokens(text).map(|word| word.key).collect()
 }
 
 impl Index {

@@ -2,7 +2,7 @@
 
 use super::Index;
 use crate::reverb::is_function_word;
-use crate::tokens::{extended, tokens};
+use crate::tokens::tokens;
 use rdfq_core::BoxError;
 
 const DIMENSIONS: usize = 1024;
@@ -36,8 +36,7 @@ impl LexicalEmbedder {
 /// The keys of the words that say what a sentence is about, each once.
 pub(super) fn keywords(sentence: &str) -> Vec<u64> {
     let words = tokens(sentence).filter(|word| word.text.starts_with(char::is_alphabetic));
-    let mut keys: Vec<_> =
-        words.filter(|it| !is_function_word(it.text)).map(|it| it.key()).collect();
+    let mut keys: Vec<_> = words.filter(|it| !is_function_word(it.text)).map(|it| it.key).collect();
     keys.sort_unstable();
     keys.dedup();
     keys
@@ -48,10 +47,9 @@ impl Embedder for LexicalEmbedder {
         let mut vector = vec![0.0; DIMENSIONS];
         for word in keywords(sentence) {
             // With a sign by chance, words that share a place cancel out on average.
-            let (hash, weight) =
-                (extended(0, word), self.corpus.as_ref().map_or(1.0, |it| it.rarity(word)));
-            vector[(hash >> 1) as usize % DIMENSIONS] +=
-                if hash & 1 == 0 { weight } else { -weight };
+            let weight = self.corpus.as_ref().map_or(1.0, |it| it.rarity(word));
+            vector[(word >> 1) as usize % DIMENSIONS] +=
+                if word & 1 == 0 { weight } else { -weight };
         }
         Ok(vector)
     }

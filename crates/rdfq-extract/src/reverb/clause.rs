@@ -2,7 +2,7 @@
 
 use super::literals;
 use super::words::{Part, tag};
-use crate::tokens::{Token, single_spaced, tokens};
+use crate::tokens::{Token, Words, single_spaced, tokens};
 use rdfq_core::Term;
 use std::ops::Range;
 
@@ -28,8 +28,9 @@ pub(super) fn clauses(text: &str) -> Vec<Clause> {
     if text.ends_with('?') {
         return Vec::new();
     }
-    let words = compounds(text);
-    let sentence = Sentence { text, parts: tag(&words), words };
+    let mut words = Words::new();
+    push_compounds(text, &mut words);
+    let sentence = Sentence { text, parts: tag(&words), words: &words };
     let (mut clauses, mut at) = (Vec::new(), 0);
     // The subject of the verb before, which "and" hands on.
     let mut standing: Option<Range<usize>> = None;
@@ -64,9 +65,14 @@ pub(super) fn clauses(text: &str) -> Vec<Clause> {
 }
 
 /// The tokens, with "Jean-Paul", "O'Neill", "U.S." and "1,200.5" as one each.
-fn compounds(text: &str) -> Vec<Token<'_>> {
-    let mut words: Vec<Token<'_>> = Vec::with_capacity(text.len() / 4);
+fn push_compounds<'a>(text: &'a str, words: &mut Words<'a>) {
+    let mut end = 0;
     for token in tokens(text) {
+        let is_apart = std::mem::replace(&mut end, token.end()) < token.start;
+        if is_apart && token.text != "." {
+            words.push(token);
+            continue;
+        }
         let first = match words[..] {
             [.., first, mark] if first.end() == mark.start && mark.end() == token.start => {
                 let is_digit = |c: char| c.is_ascii_digit();
@@ -95,18 +101,17 @@ fn compounds(text: &str) -> Vec<Token<'_>> {
             Some(taken) => {
                 let start = words[words.len() - taken].start;
                 words.truncate(words.len() - taken);
-                words.push(Token { text: &text[start..token.end()], start });
+                words.push(Token::new(&text[start..token.end()], start));
             }
             None => words.push(token),
         }
     }
-    words
 }
 
 /// Ranges are of words, unless they are spans.
 struct Sentence<'a> {
     text: &'a str,
-    words: Vec<Token<'a>>,
+    words: &'a [Token<'a>],
     parts: Vec<Part>,
 }
 

@@ -167,7 +167,7 @@ fn alone(word: Token<'_>, is_first: bool) -> Part {
     } else if word.is_capitalised() && !is_first {
         return if text == "I" { Part::Pronoun } else { Part::Name };
     }
-    match PARTS.get(&word.key()) {
+    match PARTS.get(&word.key) {
         Some(&part) => part,
         None if word.is_capitalised() => Part::Name,
         None if text.ends_with("ed") => Part::Verb,
