@@ -16,7 +16,8 @@ pub(crate) struct Token<'a> {
     pub key: u64,
 }
 
-/// A sentence's words. Most fit on the stack, and blocks this large are slow to allocate.
+/// A sentence's words. Most fit on the stack, and blocks this large are slow to allocate. They are
+/// slow to move too, so it is filled in place.
 pub(crate) type Words<'a> = SmallVec<[Token<'a>; 64]>;
 
 impl<'a> Token<'a> {
@@ -133,7 +134,7 @@ fn mixed(key: u64, block: [u8; 16]) -> u64 {
     hasher.finish()
 }
 
-/// The key of a phrase with one more word. That of no words is 0.
+/// The key of a phrase with one more word. That of no words is 0, and of one word its own.
 pub(crate) fn extended(phrase: u64, word: u64) -> u64 {
     phrase.rotate_left(23).wrapping_mul(0x9e37_79b9_7f4a_7c15) ^ word
 }

@@ -66,9 +66,8 @@ pub(super) fn clauses(text: &str) -> Vec<Clause> {
 
 /// The tokens, with "Jean-Paul", "O'Neill", "U.S." and "1,200.5" as one each.
 fn push_compounds<'a>(text: &'a str, words: &mut Words<'a>) {
-    let mut end = 0;
     for token in tokens(text) {
-        let is_apart = std::mem::replace(&mut end, token.end()) < token.start;
+        let is_apart = words.last().is_none_or(|last| last.end() < token.start);
         if is_apart && token.text != "." {
             words.push(token);
             continue;
