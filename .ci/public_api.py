@@ -39,10 +39,13 @@ def main(docs: Path) -> None:
         for link in re.findall(r'<li><a href="([\w/]+\.\w+\.html)"', crate.read_text()):
             *modules, file = link.split("/")
             item = "::".join([crate.parent.name, *modules, file.split(".")[1]])
-            if crate.parent.name != "rdfq_core" and (docs / "rdfq_core" / link).exists():
+            page = (crate.parent / link).read_text()
+            # Another crate may have an item of its own by the same name.
+            is_own = f"src/{crate.parent.name}/" in page.partition('id="implementations')[0]
+            if not is_own and (docs / "rdfq_core" / link).exists():
                 print(f"{item}, from rdfq_core")
             else:
-                print(item, *lines((crate.parent / link).read_text()), sep="\n    ")
+                print(item, *lines(page), sep="\n    ")
     root = Path(__file__).parents[1]
     for manifest in [root / "Cargo.toml", *sorted(root.glob("crates/*/Cargo.toml"))]:
         keys = tomllib.loads(manifest.read_text())

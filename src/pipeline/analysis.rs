@@ -1,8 +1,10 @@
 //! The algorithms as stages.
 
+use rdfq_audit::Audit;
 use rdfq_core::pipeline::{Output, Schema, Scope, Stage, Table, Type, Value, Worker};
-use rdfq_core::{BoxError, Error, Graph, Incomplete, Triple};
+use rdfq_core::{BoxError, Control, Error, Findings, Graph, Incomplete, Triple};
 use rdfq_dc::{Check, Rules};
+use rdfq_lint::Lint;
 use rdfq_repair::Repairer;
 use rdfq_shacl::Validator;
 use serde_json::Value as Json;
@@ -13,7 +15,7 @@ type Run = dyn Fn(&Graph, &mut Output<'_>) -> Result<Option<Incomplete>, BoxErro
 /// A stage that makes one graph of all its input's triples, and runs an algorithm on it.
 ///
 /// Its columns are the keys of the algorithm's JSON. The pipeline's control replaces the
-/// algorithm's own.
+/// algorithm's own, except that an audit and a repairer heed both.
 ///
 /// ```
 /// use rdfq::pipeline::{Analysis, Collector, Pipeline};
@@ -164,19 +166,66 @@ impl Analysis {
             ("reasons", Type::Text.list()),
         ];
         Self::new(columns, move |graph, out| {
-            let control = || out.control().clone();
-            let rules = rdfq_dc::Discovery::new().with_control(control()).run(graph)?;
-            let shapes = rdfq_shacl::Discovery::new().with_control(control()).run(graph)?;
-            let cut_short = rules.incomplete().or(shapes.incomplete()).cloned();
-            let repairer = repairer.clone().with_rules(rules).with_discovered_shapes(shapes);
-            let repairs = repairer.with_control(control()).run(graph)?;
+            let control = out.control().and(repairer.control());
+            let repairs = repairer.clone().with_discovery(true).with_control(control).run(graph)?;
             for it in repairs.repairs() {
                 let terms =
                     [Some(it.entity()), Some(it.property()), it.old_value(), it.new_value()];
                 let rest = [it.confidence().into(), it.reasons().iter().cloned().collect()];
                 out.push(terms.map(|term| term.cloned().into()).into_iter().chain(rest))?;
             }
-            Ok(cut_short.or(repairs.incomplete().cloned()))
+            Ok(repairs.incomplete().cloned())
+        })
+    }
+
+    /// Lints, and gives the columns of [`audit`](Self::audit).
+    pub fn lint(lint: Lint) -> Self {
+        Self::of_findings(move |graph, control| {
+            Ok(lint.clone().with_control(control.clone()).run(graph)?.findings().clone())
+        })
+    }
+
+    /// Audits: `id`, `group`, `kind`, `entity`, `property`, `value`, `score`, `severity`, `reasons`,
+    /// `fix` (as JSON) and `safety`.
+    pub fn audit(audit: Audit) -> Self {
+        Self::of_findings(move |graph, control| {
+            Ok(audit.clone().with_control(control.and(audit.control())).run(graph)?.list().clone())
+        })
+    }
+
+    fn of_findings(
+        find: impl Fn(&Graph, &Control) -> Result<Findings, Error> + Send + Sync + 'static,
+    ) -> Self {
+        let columns = [
+            ("id", Type::Text),
+            ("group", Type::Text),
+            ("kind", Type::Text),
+            ("entity", Type::Term),
+            ("property", Type::Term),
+            ("value", Type::Term),
+            ("score", Type::Float),
+            ("severity", Type::Text),
+            ("reasons", Type::Text.list()),
+            ("fix", Type::Text),
+            ("safety", Type::Text),
+        ];
+        Self::new(columns, move |graph, out| {
+            let findings = find(graph, out.control())?;
+            for it in &findings {
+                let names = [it.id(), it.group(), it.kind()].map(Value::from);
+                let place =
+                    [it.entity(), it.property(), it.value()].map(|term| term.cloned().into());
+                let fix = serde_json::to_value(it)?["fix"].take();
+                let rest = [
+                    it.score().into(),
+                    it.severity().to_string().into(),
+                    it.reasons().iter().cloned().collect(),
+                    (!fix.is_null()).then(|| fix.to_string()).into(),
+                    it.safety().map(|safety| safety.to_string()).into(),
+                ];
+                out.push(names.into_iter().chain(place).chain(rest))?;
+            }
+            Ok(findings.incomplete().cloned())
         })
     }
 }

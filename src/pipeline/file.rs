@@ -33,6 +33,7 @@ impl PipelineFile {
             inputs: RefCell::new(vec![path.into()]),
             outputs: RefCell::default(),
             warnings: RefCell::default(),
+            feeds_template: false.into(),
         };
         let table = DeTable::parse(text);
         let table =
@@ -50,7 +51,12 @@ impl PipelineFile {
         top.check_all_were_asked()?;
 
         let (mut pipeline, mut last) = (Pipeline::new(), None);
-        for step in steps.ok_or_else(|| top.error("step", "it has no [[step]]"))?.iter() {
+        let steps = steps.ok_or_else(|| top.error("step", "it has no [[step]]"))?;
+        for (at, step) in steps.iter().enumerate() {
+            let next = steps.get(at + 1).and_then(|it| it.get_ref().as_table()?.get("use"));
+            context
+                .feeds_template
+                .set(next.is_some_and(|it| it.get_ref().as_str() == Some("template")));
             let table =
                 step.get_ref().as_table().ok_or_else(|| top.error("step", "a step is a table"))?;
             let settings = Settings::new(&context, table, step.span().start);

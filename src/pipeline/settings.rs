@@ -54,6 +54,8 @@ pub(super) struct Context<'a> {
     pub inputs: RefCell<Vec<PathBuf>>,
     pub outputs: RefCell<Vec<PathBuf>>,
     pub warnings: RefCell<Vec<String>>,
+    /// Whether the step after the one in hand is a template.
+    pub feeds_template: std::cell::Cell<bool>,
 }
 
 impl Context<'_> {

@@ -27,14 +27,25 @@ pub(super) fn register(registry: Registry) -> Registry {
     optional!(registry.with_source("sqlite", "sqlite", |settings| {
         let source =
             io::Sqlite::new(settings.input("path")?, &settings.require::<String>("query")?);
-        Ok(source.with_limits(limits(settings)?))
+        Ok(source.with_types(is_typed(settings)?).with_limits(limits(settings)?))
     }));
+    let registry = registry.with_source("r2rml", |settings| {
+        let database = match settings.get::<String>("path")? {
+            Some(_) => settings.input("path")?.display().to_string(),
+            None => address(settings)?,
+        };
+        let source = io::R2rml::new(&database, &rdfq_io::load(settings.input("mapping")?)?)?;
+        Ok(settings
+            .apply("base", source, |it, base: String| it.with_base(base))?
+            .with_limits(limits(settings)?))
+    });
     optional!(registry.with_source("postgres", "postgres", |settings| {
         let source = io::Postgres::new(&address(settings)?, &settings.require::<String>("query")?);
-        Ok(source.with_limits(limits(settings)?))
+        Ok(source.with_types(is_typed(settings)?).with_limits(limits(settings)?))
     }));
     optional!(registry.with_source("mysql", "mysql", |settings| {
         let source = io::MySql::new(&address(settings)?, &settings.require::<String>("query")?);
+        let source = source.with_types(is_typed(settings)?);
         Ok(settings.apply("tls", source, io::MySql::with_tls)?.with_limits(limits(settings)?))
     }));
     optional!(registry.with_source("elasticsearch", "elasticsearch", |settings| {
@@ -123,4 +134,10 @@ pub(super) fn address(settings: &Settings<'_>) -> Result<String, Error> {
         .try_into()
         .map_err(|_| settings.error("url", "this takes one address"))?;
     Ok(only)
+}
+
+/// A template writes a text column as a string, while other steps may need it as text.
+#[cfg(any(feature = "sqlite", feature = "postgres", feature = "mysql"))]
+fn is_typed(settings: &Settings<'_>) -> Result<bool, Error> {
+    Ok(settings.get("typed")?.unwrap_or(settings.context.feeds_template.get()))
 }

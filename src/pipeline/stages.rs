@@ -2,11 +2,13 @@
 
 use super::registry::optional;
 use super::{Analysis, Registry, Settings};
+use rdfq_audit::Audit;
 use rdfq_core::internal::Names;
 use rdfq_core::{BoxError, Error, Term};
 use rdfq_extract::{
     self as extract, Constructor, Estimator, RelationLearner, Relations, Transform,
 };
+use rdfq_lint::Lint;
 use rdfq_repair::Repairer;
 use rdfq_shacl::{Shapes, Validator};
 
@@ -77,6 +79,12 @@ fn register_analyses(registry: Registry) -> Registry {
             let (file, text) = text(settings, "rules")?;
             Ok(Analysis::check(&file, &text))
         })
+        .with_stage("lint", |settings| Ok(Analysis::lint(lint(settings)?)))
+        .with_stage("audit", |settings| {
+            let audit = settings.apply("seed", Audit::new(), Audit::with_seed)?;
+            let audit = settings.apply("tolerance", audit, Audit::with_tolerance)?;
+            Ok(Analysis::audit(audit.with_lint(lint(settings)?)))
+        })
         .with_stage("repair", |settings| {
             let repairer = settings.apply("seed", Repairer::new(), Repairer::with_seed)?;
             Ok(Analysis::repair(settings.apply(
@@ -85,6 +93,16 @@ fn register_analyses(registry: Registry) -> Registry {
                 Repairer::with_min_confidence,
             )?))
         })
+}
+
+fn lint(settings: &Settings<'_>) -> Result<Lint, BoxError> {
+    let mut lint = Lint::new();
+    for name in settings.get::<Vec<String>>("without")?.unwrap_or_default() {
+        lint = lint.without(name.parse()?);
+    }
+    Ok(settings.try_apply("ontology", lint, |it, _: String| {
+        Ok(it.with_ontology(&settings.graph("ontology")?))
+    })?)
 }
 
 fn transform(settings: &Settings<'_>) -> Result<Transform, BoxError> {

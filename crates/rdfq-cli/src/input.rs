@@ -5,7 +5,7 @@ use anyhow::{Result, bail};
 use rdfq::Graph;
 use rdfq::internal::count;
 use rdfq::io::{Loader, Parts};
-use rdfq::read::{ColumnType, DateOrder, Format, Options};
+use rdfq::read::{ColumnType, DateOrder, Format, Options, Sources};
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
@@ -15,7 +15,7 @@ const SKIPS_SHOWN: usize = 50;
 
 #[derive(clap::Args)]
 pub struct Input {
-    /// RDF files, tables, folders or SPARQL endpoints; - is standard input
+    /// RDF files, tables, folders, databases, SPARQL endpoints or dumps; - is standard input
     #[arg(required = true, value_name = "DATA")]
     data: Vec<PathBuf>,
     #[command(flatten)]
@@ -45,6 +45,12 @@ pub struct Reading {
     /// A local copy of a remote JSON-LD context; may be repeated
     #[arg(long, value_name = "IRI=FILE", value_parser = pair::<PathBuf>, help_heading = "Reading")]
     context: Vec<(String, PathBuf)>,
+    /// Ask an endpoint only for the instances of this class; may be repeated
+    #[arg(long, value_name = "IRI", help_heading = "Reading")]
+    only_class: Vec<String>,
+    /// Read a database by this R2RML mapping [default: the Direct Mapping]
+    #[arg(long, value_name = "FILE", help_heading = "Reading")]
+    mapping: Option<PathBuf>,
     /// Statements to ask of an endpoint at a time [default: 50000]
     #[arg(long, value_name = "N", help_heading = "Reading", hide_short_help = true)]
     page_size: Option<usize>,
@@ -113,7 +119,31 @@ impl Input {
 
     /// As [`load`](Self::load), for a command whose result lists what was wrong with the input.
     pub fn load_without_findings(&self, session: &Session) -> Result<Graph> {
-        self.reading.load_without_findings(&self.data, session)
+        let graph = self.reading.load_without_findings(&self.data, session)?;
+        let reasons = graph.load_findings().iter().flat_map(|finding| finding.reasons());
+        reasons.for_each(|reason| session.hint(reason));
+        Ok(graph)
+    }
+
+    pub fn sources(&self, session: &Session) -> Result<Sources> {
+        Ok(self.reading.loader(session)?.sources())
+    }
+
+    /// The one file that is all of DATA, if it is read whole.
+    pub fn only_file(&self) -> Option<&Path> {
+        let [only] = &self.data[..] else { return None };
+        (only.is_file() && self.reading.graph.is_empty()).then_some(only)
+    }
+
+    /// The one database that is all of DATA, if changes to its graph can be traced to its cells.
+    pub fn only_database(&self) -> Option<&str> {
+        let [only] = &self.data[..] else { return None };
+        only.to_str()
+            .filter(|it| self.reading.mapping.is_none() && rdfq::io::internal::is_database(it))
+    }
+
+    pub fn data(&self) -> &[PathBuf] {
+        &self.data
     }
 
     pub fn reading(&self) -> &Reading {
@@ -127,7 +157,10 @@ impl Input {
 
     /// The files and folders named, which no output may replace.
     pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {
-        self.data.iter().chain(self.reading.context.iter().map(|(_, file)| file))
+        self.data
+            .iter()
+            .chain(self.reading.context.iter().map(|(_, file)| file))
+            .chain(&self.reading.mapping)
     }
 }
 
@@ -161,6 +194,11 @@ impl Reading {
         Ok(graph)
     }
 
+    /// Where things are written in a file that [`load_other`](Self::load_other) has read.
+    pub fn other_sources(&self, session: &Session) -> Result<Sources> {
+        Ok(self.loader_with(self.shared_options(session)?).sources())
+    }
+
     /// The loader for DATA.
     pub fn loader(&self, session: &Session) -> Result<Loader> {
         let mut options = self.shared_options(session)?.with_skip_invalid(self.skip_invalid);
@@ -177,7 +215,15 @@ impl Reading {
         options = set(options, self.header_line, Options::with_header_line);
         options = set(options, &self.table_name, Options::with_table_name);
         let loader = set(self.loader_with(options), self.input_format, Loader::with_format);
-        Ok(set(loader, &self.sheet, Loader::with_sheet))
+        let mapping = self.mapping.as_ref().map(|it| Loader::new().load([it])).transpose()?;
+        let loader =
+            set(set(loader, &mapping, Loader::with_mapping), &self.only_class, Loader::with_class);
+        let header = rdfq::io::internal::variable("RDFQ_AUTHORIZATION");
+        Ok(set(
+            set(loader, header.as_deref(), Loader::with_authorization),
+            &self.sheet,
+            Loader::with_sheet,
+        ))
     }
 
     fn loader_with(&self, options: Options) -> Loader {

@@ -1,4 +1,4 @@
-//! Ctrl-C ends the program at once, but never in the middle of writing a file.
+//! Ctrl-C and SIGTERM end the program at once, but never in the middle of writing a file.
 
 use anyhow::Result;
 use std::io::{self, Write};
@@ -14,13 +14,18 @@ pub fn on_interrupt(tidy: impl Fn() + Send + 'static) -> Result<()> {
     Ok(ctrlc::set_handler(move || {
         let _nothing_is_being_written = WRITING.lock();
         tidy();
-        eprintln!("interrupted");
+        // Standard error may be a pipe whose reader the same signal has ended.
+        let _ = writeln!(io::stderr(), "interrupted");
         std::process::exit(INTERRUPTED);
     })?)
 }
 
 /// Writes a file whole or not at all, and leaves no draft behind.
 pub fn save(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    Ok(uninterrupted(|| rdfq::io::save(path, write))?)
+}
+
+pub fn uninterrupted<T>(work: impl FnOnce() -> T) -> T {
     let _writing = WRITING.lock().unwrap_or_else(PoisonError::into_inner);
-    Ok(rdfq::io::save(path, write)?)
+    work()
 }

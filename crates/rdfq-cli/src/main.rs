@@ -6,12 +6,24 @@
     reason = "this crate owns the terminal"
 )]
 
+mod auditing;
+mod changes;
 mod commands;
+mod copy;
+mod corrections;
+mod failure;
+mod hints;
+mod import_options;
 mod input;
 mod interrupt;
 mod output;
+mod project;
+mod repairing;
+mod results;
 mod session;
+mod shape_options;
 mod sparsity;
+mod targets;
 
 use clap::Parser;
 use session::{Session, Settings};
@@ -35,11 +47,11 @@ struct Arguments {
 }
 
 fn main() -> ExitCode {
-    let arguments = Arguments::parse();
-    match Session::start(&arguments.settings).and_then(|session| arguments.command.run(&session)) {
+    let run = |arguments: Arguments| arguments.command.run(&Session::start(&arguments.settings)?);
+    match project::arguments().and_then(run) {
         Ok(outcome) => outcome.into(),
         Err(error) => {
-            eprintln!("error: {error:#}");
+            failure::print(&error);
             ExitCode::from(2)
         }
     }

@@ -1,7 +1,8 @@
 //! Where a command's result goes.
 
-use crate::session::Session;
-use anyhow::{Context, Result, bail};
+use crate::session::{Outcome, Session};
+use crate::targets;
+use anyhow::{Context, Result};
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
@@ -13,14 +14,37 @@ pub struct Output {
 }
 
 impl Output {
+    /// As [`write`](Self::write), for work that reads as it writes, and so has errors of its own.
+    pub fn write_while_reading(
+        &self,
+        session: &Session,
+        work: impl FnOnce(&mut dyn Write) -> Result<Outcome>,
+    ) -> Result<Outcome> {
+        let mut outcome = Ok(Outcome::Done);
+        let written = self.write(session, |out| {
+            work(out).map(|done| outcome = Ok(done)).map_err(|error| {
+                error.downcast().unwrap_or_else(|error| {
+                    outcome = Err(error);
+                    std::io::ErrorKind::Other.into()
+                })
+            })
+        });
+        outcome.and_then(|done| written.map(|()| done))
+    }
+
+    /// `None` is standard output.
+    pub fn path(&self) -> Option<&Path> {
+        self.output.as_deref().filter(|it| *it != Path::new("-"))
+    }
+
     /// Call this before the work starts, with every file that the command reads.
     pub fn check_against<'a>(&self, inputs: impl IntoIterator<Item = &'a PathBuf>) -> Result<()> {
-        self.output.as_ref().map_or(Ok(()), |path| refuse_to_replace(path, inputs))
+        targets::check(self.path(), inputs)
     }
 
     /// The folder that the result goes into, which is the current one for standard output.
     pub fn folder(&self) -> &Path {
-        self.output.as_deref().and_then(Path::parent).unwrap_or(Path::new(""))
+        self.path().and_then(Path::parent).unwrap_or(Path::new(""))
     }
 
     pub fn write(
@@ -29,28 +53,19 @@ impl Output {
         write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> Result<()> {
         session.end_progress();
-        if let Some(path) = &self.output {
-            return crate::interrupt::save(path, write);
-        }
-        let mut out = BufWriter::new(io::stdout().lock());
-        match write(&mut out).and_then(|()| out.flush()) {
-            // The reader, such as `head`, has seen all that it wants.
-            Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
-            result => result.context("standard output"),
-        }
+        write_to(self.path().unwrap_or(Path::new("-")), write)
     }
 }
 
-/// Fails if `output` is one of `inputs`, or an existing file in one of those folders.
-pub fn refuse_to_replace<'a>(
-    output: &Path,
-    inputs: impl IntoIterator<Item = &'a PathBuf>,
-) -> Result<()> {
-    let Ok(existing) = output.canonicalize() else { return Ok(()) };
-    for input in inputs {
-        if input.canonicalize().is_ok_and(|input| existing.starts_with(input)) {
-            bail!("{}: this is an input, and inputs are never overwritten", output.display());
-        }
+/// `-` is standard output.
+pub fn write_to(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    if path != Path::new("-") {
+        return crate::interrupt::save(path, write);
     }
-    Ok(())
+    let mut out = BufWriter::new(io::stdout().lock());
+    match write(&mut out).and_then(|()| out.flush()) {
+        // The reader, such as `head`, has seen all that it wants.
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
+        result => result.context("standard output"),
+    }
 }

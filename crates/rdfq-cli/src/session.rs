@@ -1,11 +1,15 @@
 //! What every command shares: threads, the seed, the time limit, progress and warnings.
 
+use crate::failure::tell;
+use crate::hints::hints_for;
 use anyhow::Result;
 use indicatif::{ProgressBar, ProgressStyle};
 use rdfq::{Control, Incomplete, Progress, Verdict};
+use std::collections::HashSet;
 use std::fmt::Display;
 use std::num::NonZeroU16;
 use std::process::ExitCode;
+use std::sync::Mutex;
 use std::time::Duration;
 
 #[derive(clap::Args)]
@@ -37,6 +41,7 @@ pub struct Session {
     seed: u64,
     quiet: bool,
     bar: ProgressBar,
+    hinted: Mutex<HashSet<String>>,
 }
 
 impl Session {
@@ -52,7 +57,13 @@ impl Session {
         if let Some(limit) = settings.time_limit {
             control = control.with_time_limit(limit);
         }
-        Ok(Self { control, seed: settings.seed, quiet: settings.quiet, bar })
+        Ok(Self {
+            control,
+            seed: settings.seed,
+            quiet: settings.quiet,
+            bar,
+            hinted: Mutex::default(),
+        })
     }
 
     pub fn control(&self) -> Control {
@@ -65,7 +76,24 @@ impl Session {
 
     pub fn warn(&self, warning: impl Display) {
         if !self.quiet {
-            self.bar.suspend(|| eprintln!("warning: {warning}"));
+            self.bar.suspend(|| tell(format_args!("warning: {warning}")));
+            self.hint(&warning.to_string());
+        }
+    }
+
+    /// Says what was done, where standard output may hold a result.
+    pub fn inform(&self, message: impl Display) {
+        if !self.quiet {
+            self.bar.suspend(|| tell(message));
+        }
+    }
+
+    /// Names the flags for the options that `message` advises, each once in a run.
+    pub fn hint(&self, message: &str) {
+        for hint in hints_for(message).filter(|_| !self.quiet) {
+            if self.hinted.lock().is_ok_and(|mut hinted| hinted.insert(hint.clone())) {
+                self.bar.suspend(|| tell(&hint));
+            }
         }
     }
 

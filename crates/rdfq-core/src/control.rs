@@ -24,6 +24,8 @@ use std::time::{Duration, Instant};
 #[derive(Clone, Default)]
 pub struct Control {
     cancelled: Arc<AtomicBool>,
+    /// The flags of the controls that it also heeds.
+    heeded: Option<Arc<[Arc<AtomicBool>]>>,
     deadline: Option<Instant>,
     on_progress: Option<Arc<ProgressCallback>>,
 }
@@ -57,7 +59,36 @@ impl Control {
 
     /// Whether [`cancel`](Self::cancel) was called.
     pub fn is_cancelled(&self) -> bool {
-        self.cancelled.load(Ordering::Relaxed)
+        self.flags().any(|flag| flag.load(Ordering::Relaxed))
+    }
+
+    fn flags(&self) -> impl Iterator<Item = &Arc<AtomicBool>> {
+        std::iter::once(&self.cancelled).chain(self.heeded.iter().flat_map(|flags| flags.iter()))
+    }
+
+    /// A control that stops when either would, and tells both of progress.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn and(&self, other: &Self) -> Self {
+        let listeners: Vec<_> =
+            self.on_progress.iter().chain(&other.on_progress).cloned().collect();
+        let both = Self {
+            heeded: Some(self.flags().skip(1).chain(other.flags()).cloned().collect()),
+            deadline: self.deadline.into_iter().chain(other.deadline).min(),
+            ..self.clone()
+        };
+        both.with_progress(move |progress| listeners.iter().for_each(|listener| listener(progress)))
+    }
+
+    /// How long remains until the time limit, which is zero once it has passed. `None` if there is
+    /// no limit.
+    pub fn time_left(&self) -> Option<Duration> {
+        self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()))
+    }
+
+    /// Whether the time limit has passed. It reads the clock.
+    pub fn is_out_of_time(&self) -> bool {
+        self.time_left().is_some_and(|left| left.is_zero())
     }
 
     /// Whether to go on. It reads the clock, so call it per batch rather than per item.
@@ -65,7 +96,7 @@ impl Control {
     pub fn check(&self) -> Result<(), Stop> {
         if self.is_cancelled() {
             Err(Stop::Cancelled)
-        } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+        } else if self.is_out_of_time() {
             Err(Stop::TimeLimit)
         } else {
             Ok(())
@@ -136,7 +167,7 @@ impl Stop {
 }
 
 /// Why a result is only part of the answer. It prints as the reason.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
 pub struct Incomplete(String);
 
 impl Incomplete {

@@ -1,8 +1,11 @@
 //! What can go wrong, in every crate of the family.
 
+use crate::BoxError;
 use std::fmt;
 
 /// Why a load or a run gave no result.
+///
+/// Its message is whole: it includes the words of its [`source`](std::error::Error::source).
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
@@ -29,6 +32,8 @@ pub enum Error {
         place: String,
         /// What is wrong with it.
         cause: String,
+        /// The error that `cause` tells of, such as that of a pipeline's step.
+        source: Option<BoxError>,
     },
     /// Reading or writing failed.
     #[error("{place}: {cause}")]
@@ -37,23 +42,44 @@ pub enum Error {
         /// The file or address.
         place: String,
         /// The system's own error.
+        #[source]
         cause: std::io::Error,
     },
 }
 
-#[doc(hidden)]
 impl Error {
+    /// An [`InvalidOption`](Self::InvalidOption).
     pub fn invalid_option(option: impl Into<String>, cause: impl Into<String>) -> Self {
         Self::InvalidOption { option: option.into(), cause: cause.into() }
     }
 
+    /// An [`InvalidInput`](Self::InvalidInput).
     pub fn invalid_input(place: impl Into<String>, cause: impl Into<String>) -> Self {
-        Self::InvalidInput { place: place.into(), cause: cause.into() }
+        Self::InvalidInput { place: place.into(), cause: cause.into(), source: None }
     }
 
+    #[doc(hidden)]
+    pub fn caused_by(place: impl Into<String>, source: impl Into<BoxError>) -> Self {
+        let source = source.into();
+        Self::InvalidInput { place: place.into(), cause: source.to_string(), source: Some(source) }
+    }
+
+    #[doc(hidden)]
     pub fn io(place: impl Into<String>, cause: std::io::Error) -> Self {
         Self::Io { place: place.into(), cause }
     }
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("{message}")]
+struct Reworded {
+    message: String,
+    source: BoxError,
+}
+
+/// An error that prints as `message`, and keeps `source`.
+pub fn reworded(message: String, source: impl Into<BoxError>) -> BoxError {
+    Box::new(Reworded { message, source: source.into() })
 }
 
 /// A fault at a known place in some text. It prints the line, with a mark under the place.

@@ -1,18 +1,36 @@
 //! The envelope that every JSON result shares.
 
 use crate::Incomplete;
-use serde_json::{Value as Json, json};
+use serde::Serialize;
 use std::io::{self, Write};
 
 const VERSION: u32 = 1;
 
-/// Writes the object `body` with the keys `version`, `complete` and, if it is not, `reason`.
+/// The keys of `body`, with `version`, `complete` and, if it is not, `reason`.
+#[derive(Serialize)]
+pub struct Document<'a, T> {
+    version: u32,
+    complete: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reason: Option<&'a Incomplete>,
+    #[serde(flatten)]
+    body: T,
+}
+
+impl<'a, T> Document<'a, T> {
+    /// `body` must serialise as a map.
+    pub fn new(body: T, incomplete: Option<&'a Incomplete>) -> Self {
+        Self { version: VERSION, complete: incomplete.is_none(), reason: incomplete, body }
+    }
+}
+
+/// Writes `body` as a [`Document`].
 pub fn write_document(
     mut out: impl Write,
-    body: Json,
+    body: impl Serialize,
     incomplete: Option<&Incomplete>,
 ) -> io::Result<()> {
-    serde_json::to_writer_pretty(&mut out, &document(body, incomplete))?;
+    serde_json::to_writer_pretty(&mut out, &Document::new(body, incomplete))?;
     writeln!(out)
 }
 
@@ -20,24 +38,15 @@ pub fn write_document(
 /// Each item is JSON text, and gets a line.
 pub fn write_listing(
     mut out: impl Write,
-    body: Json,
+    body: impl Serialize,
     incomplete: Option<&Incomplete>,
     key: &str,
     items: impl Iterator<Item = String>,
 ) -> io::Result<()> {
-    let head = serde_json::to_string_pretty(&document(body, incomplete))?;
-    write!(out, "{},\n  {}: [", head.strip_suffix("\n}").expect("an object ends so"), json!(key))?;
+    let head = serde_json::to_string_pretty(&Document::new(body, incomplete))?;
+    write!(out, "{},\n  \"{key}\": [", head.strip_suffix("\n}").expect("an object ends so"))?;
     for (position, item) in items.enumerate() {
         write!(out, "{}\n    {item}", if position == 0 { "" } else { "," })?;
     }
     writeln!(out, "\n  ]\n}}")
-}
-
-fn document(mut body: Json, incomplete: Option<&Incomplete>) -> Json {
-    body["version"] = json!(VERSION);
-    body["complete"] = json!(incomplete.is_none());
-    if let Some(incomplete) = incomplete {
-        body["reason"] = json!(incomplete.to_string());
-    }
-    body
 }

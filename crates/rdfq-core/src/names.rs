@@ -60,8 +60,12 @@ impl Names {
             let name = short_name(store.term(property.id()).text());
             properties_by_short_name.entry(name).or_default().push(property.id());
         }
-        let label_properties =
+        let mut label_properties: Vec<_> =
             LABEL_PROPERTIES.iter().filter_map(|iri| store.iri_id(iri)).collect();
+        let own = ["name", "label", "title"]
+            .into_iter()
+            .filter_map(|it| properties_by_short_name.get(it));
+        label_properties.extend(own.flatten());
         Self { graph: graph.clone(), prefixes, label_properties, properties_by_short_name }
     }
 
@@ -108,8 +112,13 @@ impl Names {
             self.properties_by_short_name.get(&name).is_some_and(|ids| ids.len() > 1);
         match table::column_of(property.text()) {
             Some((table, _)) if is_ambiguous => printable(&format!("{table}.{name}")),
+            None if is_ambiguous
+                && let Some(column) = property.text().strip_prefix(table::DATABASE) =>
+            {
+                printable(&column.replace('#', "."))
+            }
             None if is_ambiguous => self.turtle(property),
-            _ if is_opaque(&name) => self.label(property),
+            None if is_opaque(&name) => self.label(property),
             _ => printable(&name),
         }
     }
@@ -149,11 +158,15 @@ impl Names {
                 format!("{}{part}", name.unwrap_or_else(|| last_two_segments(whole)))
             }
         };
-        printable(&match self.stated_label(term) {
-            Some(label) if is_opaque(local) || term.kind() == TermKind::Blank => {
-                format!("{} ({name})", shortened(label))
-            }
-            _ => name,
+        let name = percent_encoding::percent_decode_str(&name)
+            .decode_utf8()
+            .map_or(name.clone(), Into::into);
+        let says_more = |label: &str| {
+            is_opaque(local) || term.kind() == TermKind::Blank || !restates(label, &name)
+        };
+        printable(&match self.stated_label(term).filter(|label| says_more(label)) {
+            Some(label) => format!("{} ({name})", shortened(label)),
+            None => name,
         })
     }
 
@@ -267,6 +280,12 @@ impl Names {
 fn is_opaque(name: &str) -> bool {
     let digits = name.bytes().filter(u8::is_ascii_digit).count();
     digits > 0 && 2 * digits >= name.len()
+}
+
+/// Whether a name already has the first word of a label, as `dbr:Ada_Lovelace` has of "Ada King".
+fn restates(label: &str, name: &str) -> bool {
+    let word = label.split(|c: char| !c.is_ascii_alphabetic()).find(|word| word.len() > 2);
+    word.is_none_or(|word| name.to_lowercase().contains(&word.to_lowercase()))
 }
 
 fn last_two_segments(iri: &str) -> &str {

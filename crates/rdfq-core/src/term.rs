@@ -230,6 +230,13 @@ impl fmt::Display for Term {
     }
 }
 
+/// As it prints.
+impl serde::Serialize for Term {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
 impl fmt::Debug for Term {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, f)
@@ -243,7 +250,7 @@ impl fmt::Debug for TermRef<'_> {
 }
 
 /// A statement. It prints as an N-Triples line without the full stop.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
 pub struct Triple {
     subject: Term,
     property: Term,
@@ -269,6 +276,11 @@ impl Triple {
     /// The value.
     pub fn object(&self) -> &Term {
         &self.object
+    }
+
+    /// The subject, the property and the object.
+    pub fn terms(&self) -> [&Term; 3] {
+        [&self.subject, &self.property, &self.object]
     }
 }
 

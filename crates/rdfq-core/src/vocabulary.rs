@@ -12,24 +12,33 @@ macro_rules! namespace {
 
 namespace!(rdf, "http://www.w3.org/1999/02/22-rdf-syntax-ns#", {
     TYPE = "type", FIRST = "first", REST = "rest", NIL = "nil", LANG_STRING = "langString",
+    REIFIES = "reifies",
 });
 namespace!(rdfs, "http://www.w3.org/2000/01/rdf-schema#", {
     CLASS = "Class", LABEL = "label", SUB_CLASS_OF = "subClassOf",
 });
 namespace!(xsd, "http://www.w3.org/2001/XMLSchema#", {
     BOOLEAN = "boolean", DATE = "date", DATE_TIME = "dateTime", DECIMAL = "decimal",
-    DOUBLE = "double", G_YEAR = "gYear", INTEGER = "integer", STRING = "string", TIME = "time",
+    DOUBLE = "double", DURATION = "duration", HEX_BINARY = "hexBinary",
+    G_YEAR = "gYear", INTEGER = "integer", STRING = "string", TIME = "time",
 });
 
 /// The IRIs of a table's rows and columns.
 pub mod table {
     pub const NAMESPACE: &str = "urn:rdfq:table:";
+    /// The base of a database's graph, so that rules from one copy of it apply to another.
+    pub const DATABASE: &str = "urn:rdfq:database/";
     /// The name of a table that is read alone.
     pub const LONE: &str = "data";
 
     /// The first data row is 1.
     pub fn row_iri(table: &str, row: usize) -> String {
         format!("{NAMESPACE}{}:row:{row}", escape(table))
+    }
+
+    /// What the IRIs of all its rows start with.
+    pub fn rows_namespace(table: &str) -> String {
+        format!("{NAMESPACE}{}:row:", escape(table))
     }
 
     pub fn column_iri(table: &str, column: &str) -> String {

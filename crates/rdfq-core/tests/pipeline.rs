@@ -4,7 +4,9 @@ use rdfq_core::pipeline::internal::{Journal, Key, read_share, run_batches, run_j
 use rdfq_core::pipeline::*;
 use rdfq_core::{BoxError, Control, Error};
 use std::collections::HashSet;
+use std::io;
 use std::sync::Mutex;
+use std::time::Duration;
 
 fn one_number() -> Schema {
     Schema::new().with("n", Type::Integer)
@@ -132,10 +134,71 @@ fn batches_that_travel_as_bytes_give_the_same_rows() {
 #[test]
 fn a_run_that_is_stopped_says_so() {
     let pipeline = chain(10, Collector::new());
-    let late = Control::new().with_time_limit(std::time::Duration::ZERO);
+    let late = Control::new().with_time_limit(Duration::ZERO);
     assert!(pipeline.clone().with_control(late.clone()).run().unwrap().incomplete().is_some());
     late.cancel();
     assert!(matches!(pipeline.with_control(late).run(), Err(Error::Cancelled)));
+}
+
+/// Calls a function for each row.
+struct Calling(fn(&mut Output<'_>) -> Result<(), BoxError>);
+
+impl Stage for Calling {
+    fn requires(&self, _: usize) -> Schema {
+        one_number()
+    }
+
+    fn produces(&self, _: &[Schema]) -> Result<Schema, BoxError> {
+        Ok(one_number())
+    }
+
+    fn scope(&self) -> Scope {
+        Scope::Whole
+    }
+
+    fn open(&self) -> Result<Box<dyn Worker + '_>, BoxError> {
+        Ok(Box::new(Self(self.0)))
+    }
+}
+
+impl Worker for Calling {
+    fn push(&mut self, _: usize, batch: &Table, out: &mut Output<'_>) -> Result<(), BoxError> {
+        batch.rows().try_for_each(|_| self.0(out))
+    }
+}
+
+fn calling(call: fn(&mut Output<'_>) -> Result<(), BoxError>) -> Pipeline {
+    let pipeline = Pipeline::new().with_source("in", table(1));
+    pipeline.with_stage("own", Calling(call), ["in"]).with_sink("out", Collector::new(), ["own"])
+}
+
+#[test]
+fn a_stage_sees_the_time_limit() {
+    let pipeline = calling(|out| {
+        std::thread::sleep(out.control().time_left().unwrap_or_default());
+        if out.control().is_out_of_time() {
+            out.mark_incomplete("it ran out of time");
+        }
+        Ok(())
+    });
+    assert_eq!(pipeline.run().unwrap().incomplete(), None);
+    let control = Control::new().with_time_limit(Duration::from_secs(2));
+    assert!(!control.is_out_of_time() && control.time_left() <= Some(Duration::from_secs(2)));
+    let summary = pipeline.with_control(control.clone()).run().unwrap();
+    assert_eq!(summary.incomplete().unwrap().to_string(), "step `own`: it ran out of time");
+    assert_eq!(control.time_left(), Some(Duration::ZERO));
+}
+
+#[test]
+fn the_io_error_of_a_step_is_the_source_of_the_runs() {
+    let bare = calling(|_| Err(io::Error::from(io::ErrorKind::StorageFull).into()));
+    let placed = calling(|_| Err(Error::io("a file", io::ErrorKind::StorageFull.into()).into()));
+    for pipeline in [bare, placed] {
+        let error = pipeline.run().unwrap_err();
+        let source = std::error::Error::source(&error).unwrap().downcast_ref::<io::Error>();
+        assert_eq!(source.unwrap().kind(), io::ErrorKind::StorageFull);
+        assert!(error.to_string().starts_with("step `own`: "), "{error}");
+    }
 }
 
 /// Keeps what it is given even if the run fails, as a file does.

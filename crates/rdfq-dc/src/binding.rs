@@ -2,19 +2,22 @@
 #![allow(missing_docs, reason = "internal")]
 
 use crate::bound::{BoundRule, Source, Test};
+use crate::computed::Computed;
 use crate::context::members;
 use crate::rule::{Operand, Operator, Predicate, Rule};
 use crate::rules::Rules;
-use rdfq_core::internal::{Names, Store, TermId};
+use rayon::prelude::*;
+use rdfq_check::Origin;
+use rdfq_core::internal::{Store, TermId, stand_ins, xsd};
 use rdfq_core::path::Path;
-use rdfq_core::relation::{Relation, RowSet, Scale};
 use rdfq_core::{Control, Error, Graph, Term};
+use rdfq_views::internal::relation::{Code, Relation, RowSet, Scale};
 use std::sync::Arc;
 
 /// One relation with a column for every path that the rules use. Its rows are in the order of ids.
 pub struct Binding {
     pub relation: Relation,
-    /// The path of each column.
+    /// The path of each column. After these come the answers of the computed predicates.
     pub paths: Vec<Path>,
     /// In the order of the rules.
     pub rules: Vec<BoundRule>,
@@ -24,7 +27,39 @@ pub struct Binding {
 
 impl Binding {
     pub fn new(graph: &Graph, rules: &Rules) -> Result<Self, Error> {
-        Self::over(graph, rules, paths_of(rules, graph)?, &Control::new())
+        Self::whole(graph, rules, &Control::new())
+    }
+
+    /// For all of the data, in which it can be told what stands for a missing value. Discovery
+    /// passed over those, and so do its rules.
+    pub(crate) fn whole(graph: &Graph, rules: &Rules, control: &Control) -> Result<Self, Error> {
+        let mut binding = Self::over(graph, rules, paths_of(rules, graph)?, control)?;
+        let passes_over = |rule: &Rule| passes_over_stand_ins(rules, rule);
+        if !rules.iter().any(passes_over) {
+            return Ok(binding);
+        }
+        let (store, entities) = (graph.store(), binding.relation.entities());
+        let holders = |path: &Path| {
+            let index = path.as_property().and_then(|it| store.property(store.id(it)?));
+            let holders = index.into_iter().flat_map(|index| {
+                stand_ins(store, index).into_iter().flat_map(|it| index.by_object().get(it))
+            });
+            Vec::from_iter(holders.filter_map(|it| entities.binary_search(it).ok()))
+        };
+        let holders: Vec<_> = binding.paths.par_iter().map(holders).collect();
+        for (rule, bound) in rules.iter().zip(&mut binding.rules).filter(|it| passes_over(it.0)) {
+            let is_own =
+                |path: &Path| rule.cells().any(|it| it.1 == path) || rule.context.contains(path);
+            let own =
+                binding.paths.iter().zip(&holders).filter(|it| !it.1.is_empty() && is_own(it.0));
+            let void = RowSet::of(entities.len(), own.flat_map(|it| it.1).map(|&row| row as u32));
+            if !void.is_empty() {
+                let all = bound.members.take().unwrap_or_else(|| RowSet::all(entities.len()));
+                bound.members =
+                    Some(RowSet::of(entities.len(), all.iter().filter(|&row| !void.contains(row))));
+            }
+        }
+        Ok(binding)
     }
 
     /// `paths` are all those of the rules. The graph need not have their properties.
@@ -36,14 +71,11 @@ impl Binding {
     ) -> Result<Self, Error> {
         let store = graph.store();
         let mut outside = Vec::new();
-        for operand in rules.iter().flat_map(Rule::operands) {
-            match operand {
-                Operand::Constant(value)
-                    if store.id(value).is_none() && !outside.contains(value) =>
-                {
-                    outside.push(value.clone())
-                }
-                _ => {}
+        let answers = [false, true].map(answer);
+        let answers = answers.iter().filter(|_| rules.iter().any(Rule::is_computed));
+        for value in rules.iter().flat_map(Rule::constants).chain(answers) {
+            if store.id(value).is_none() && !outside.contains(value) {
+                outside.push(value.clone());
             }
         }
         let scale = Arc::new(Scale::new(store, &outside));
@@ -56,38 +88,60 @@ impl Binding {
         Ok(binding)
     }
 
-    fn bind(&self, rule: &Rule, graph: &Graph, control: &Control) -> Result<BoundRule, Error> {
-        let store = graph.store();
-        let column = |path: &Path| {
-            self.paths.iter().position(|other| other == path).expect("every path has a column")
+    /// There is none for a placeholder.
+    fn code(&self, value: &Term, store: &Store) -> Option<Code> {
+        let outside = self.outside.iter().position(|other| other == value);
+        let id = store.id(value).or(outside.map(|at| TermId((store.term_count() + at) as u32)))?;
+        self.relation.scale().code(id)
+    }
+
+    fn column(&self, path: &Path) -> usize {
+        self.paths.iter().position(|other| other == path).expect("every path has a column")
+    }
+
+    fn test(&mut self, predicate: &Predicate, store: &Store) -> Result<Test, String> {
+        let Predicate { left, operator, right } = predicate;
+        let Some((entity, path)) = left.as_cell().filter(|_| !predicate.is_computed()) else {
+            return self.computed_test(predicate, store);
         };
-        let source = |operand: &Operand| match operand {
-            Operand::Cell(entity, path) => Ok(Source::Column(*entity, column(path))),
-            Operand::Constant(value) => {
-                let outside_id = || {
-                    self.outside
-                        .iter()
-                        .position(|other| other == value)
-                        .map(|at| TermId((store.term_count() + at) as u32))
-                };
-                let code = store
-                    .id(value)
-                    .or_else(outside_id)
-                    .and_then(|id| self.relation.scale().code(id));
-                let cause = || {
+        let right = match right {
+            Some(Operand::Cell(entity, path)) => Source::Column(*entity, self.column(path)),
+            Some(Operand::Constant(value)) => {
+                Source::Constant(self.code(value, store).ok_or_else(|| {
                     format!(
                         "{value} counts as a missing value, which equals nothing; test with ABSENT"
                     )
-                };
-                code.map(Source::Constant)
-                    .ok_or_else(|| Error::invalid_input(rule.place(), cause()))
+                })?)
             }
+            _ => Source::Nothing,
         };
-        let test = |Predicate { left, operator, right }: &Predicate| {
-            let (entity, path) = left.as_cell().expect("the left side is a cell");
-            let right = right.as_ref().map_or(Ok(Source::Nothing), source)?;
-            Ok(Test { entity, column: column(path), operator: *operator, right })
+        Ok(Test { entity, column: self.column(path), operator: *operator, right })
+    }
+
+    fn computed_test(&mut self, predicate: &Predicate, store: &Store) -> Result<Test, String> {
+        let computed = Computed::new(predicate, store);
+        let codes =
+            [false, true].map(|it| self.code(&answer(it), store).expect("both are on the scale"));
+        let rows = self.relation.rows_with(computed.paths.iter().map(|it| self.column(it)));
+        let cell = |row: u32| {
+            let holds = computed.holds(self.relation.entities()[row as usize])?;
+            Ok(holds.map(|it| (row, codes[usize::from(it)])))
         };
+        let cells: Result<Vec<_>, String> =
+            Vec::from_iter(rows.iter()).into_par_iter().map(cell).collect();
+        let column = self.relation.push_column(cells?.into_iter().flatten());
+        // An equality is a premise, and says which entities the rule tests.
+        let test = match predicate.operator {
+            Operator::Equal | Operator::In | Operator::Matches => {
+                Test::constant(column, Operator::Equal, codes[1])
+            }
+            _ => Test::constant(column, Operator::NotEqual, codes[0]),
+        };
+        Ok(Test { entity: predicate.cells().next().expect("it has a cell").0, ..test })
+    }
+
+    fn bind(&mut self, rule: &Rule, graph: &Graph, control: &Control) -> Result<BoundRule, Error> {
+        let store = graph.store();
         let members =
             rule.query.as_ref().map(|query| members(query, rule, graph, control)).transpose()?.map(
                 |members| {
@@ -98,7 +152,8 @@ impl Binding {
                     RowSet::of(entities.len(), rows.map(|row| row as u32))
                 },
             );
-        let tests = rule.predicates.iter().map(test).collect::<Result<_, Error>>()?;
+        let tests = rule.predicates.iter().map(|it| self.test(it, store)).collect::<Result<_, _>>();
+        let tests = tests.map_err(|cause| Error::invalid_input(rule.place(), cause))?;
         // Another rule's inverse path may have added rows that are nobody's subject.
         let asks_for_absence =
             rule.predicates.iter().any(|predicate| predicate.operator == Operator::Absent);
@@ -109,7 +164,7 @@ impl Binding {
             RowSet::of(self.relation.entities().len(), rows.map(|(row, _)| row))
         });
         Ok(BoundRule {
-            context: rule.context.iter().map(column).collect(),
+            context: rule.context.iter().map(|it| self.column(it)).collect(),
             members,
             subjects,
             tests,
@@ -117,33 +172,29 @@ impl Binding {
     }
 }
 
-/// The distinct paths of some rules. It is an error for the graph to lack one of their properties.
-pub(crate) fn paths_of(rules: &Rules, graph: &Graph) -> Result<Vec<Path>, Error> {
-    let mut paths = Vec::new();
-    for rule in rules {
-        for path in rule.cells().map(|(_, path)| path).chain(&rule.context) {
-            if !paths.contains(path) {
-                check_properties(path, rule, graph)?;
-                paths.push(path.clone());
-            }
-        }
-    }
-    Ok(paths)
+fn answer(holds: bool) -> Term {
+    Term::typed(&holds.to_string(), xsd::BOOLEAN)
 }
 
-fn check_properties(path: &Path, rule: &Rule, graph: &Graph) -> Result<(), Error> {
-    let store = graph.store();
-    let is_known = |property: &Term| {
-        store.id(property).and_then(|id| store.property(id)).is_some()
-            || store.provenance().column(property).is_some()
-    };
-    match path.properties().into_iter().find(|property| !is_known(property)) {
-        Some(unknown) => Err(Error::invalid_input(
-            rule.place(),
-            Names::new(graph).unknown_property(unknown.text()),
-        )),
-        None => Ok(()),
+/// The distinct paths of some rules. It is an error for the graph to lack one of their properties.
+pub(crate) fn paths_of(rules: &Rules, graph: &Graph) -> Result<Vec<Path>, Error> {
+    rules.iter().try_for_each(|rule| rule.check_properties(graph))?;
+    Ok(distinct_paths(rules))
+}
+
+pub(crate) fn distinct_paths(rules: &Rules) -> Vec<Path> {
+    let mut paths = Vec::new();
+    for path in rules.iter().flat_map(|rule| rule.cells().map(|it| it.1).chain(&rule.context)) {
+        if !paths.contains(path) {
+            paths.push(path.clone());
+        }
     }
+    paths
+}
+
+pub(crate) fn passes_over_stand_ins(rules: &Rules, rule: &Rule) -> bool {
+    let is_meaningful = rules.thresholds.is_none_or(|it| !it.tolerance_counts_pairs);
+    is_meaningful && rule.origin() == Origin::Discovered && rule.record().is_some()
 }
 
 /// Every subject, and every node at which a path starts backwards.

@@ -2,7 +2,7 @@
 #![allow(missing_docs, reason = "internal")]
 
 use crate::rule::{Entity, Operator};
-use rdfq_core::relation::{Cell, Code, Relation, RowSet};
+use rdfq_views::internal::relation::{Cell, Code, Relation, RowSet};
 
 /// Where an operand's values come from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

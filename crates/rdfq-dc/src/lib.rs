@@ -22,12 +22,17 @@
 //! ```
 
 mod binding;
+mod blame;
 mod bound;
 mod check;
+mod computed;
 mod context;
 mod discovery;
 mod evidence;
 mod export;
+mod formula;
+mod json;
+mod kept;
 mod pairs;
 #[cfg(test)]
 mod random;
@@ -35,9 +40,13 @@ mod rule;
 mod rules;
 mod sentence;
 mod syntax;
+mod warnings;
+mod watch;
 
 pub use check::{Check, Report, Violations};
 pub use discovery::{Algorithm, Discovery, Mode, PredicateKind};
+pub use formula::Formula;
+pub use rdfq_check::Origin;
 pub use rdfq_core::{Control, Error, Graph, Incomplete, Progress, Term, Triple, Verdict};
 pub use rdfq_core::{SyntaxError, TermKind, overlay::Overlay, path::Path, read};
 pub use rdfq_views::Sparsity;
@@ -48,6 +57,7 @@ pub use rules::Rules;
 #[doc(hidden)]
 pub mod internal {
     pub use crate::binding::Binding;
+    pub use crate::blame::{Blame, Judge};
     pub use crate::bound::{BoundRule, Source, Test};
     pub use crate::check::spread::{Hand, check_bucket, deal, reach};
     pub use crate::check::{Outcome, evaluate};
@@ -56,4 +66,5 @@ pub mod internal {
     };
     pub use crate::export::{is_known, query_shape};
     pub use crate::rules::{Draft, rules_of};
+    pub use crate::watch::{Tally, Watch};
 }

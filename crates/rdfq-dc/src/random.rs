@@ -2,8 +2,8 @@
 
 use rdfq_core::internal::xsd;
 use rdfq_core::path::Path;
-use rdfq_core::relation::{Relation, Scale};
 use rdfq_core::{Graph, Term, Triple};
+use rdfq_views::internal::relation::{Relation, Scale};
 use std::sync::Arc;
 
 /// Its properties are `urn:p0` and so on, and its first entity has them all.

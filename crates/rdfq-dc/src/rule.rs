@@ -1,8 +1,10 @@
 //! Rules as people write them: in terms, and apart from any graph's ids.
 
-use rdfq_core::Term;
+use crate::Formula;
+use rdfq_check::Origin;
 use rdfq_core::path::Path;
-use rdfq_core::relation::Comparison;
+use rdfq_core::{SyntaxError, Term};
+use rdfq_views::internal::relation::Comparison;
 use std::fmt;
 
 /// A denial constraint: within its context, its predicates never all hold.
@@ -16,6 +18,10 @@ pub struct Rule {
     pub(crate) query: Option<String>,
     pub(crate) predicates: Vec<Predicate>,
     pub(crate) measures: Option<Measures>,
+    /// The mark of the part of the data in which it was found, where its own terms do not tell.
+    pub(crate) part: Option<Term>,
+    /// Where its file names a property that the data lacks.
+    pub(crate) unknown: Option<Box<SyntaxError>>,
 }
 
 /// How a discovered rule fared on the data that it came from.
@@ -24,7 +30,15 @@ pub(crate) struct Measures {
     pub support: usize,
     pub exceptions: usize,
     pub exceptions_are_pairs: bool,
-    pub score: f64,
+    /// A file does not keep it, as its rules are in order.
+    pub score: Option<f64>,
+}
+
+impl Measures {
+    /// Puts the better rule first.
+    pub fn by_rank(&self, other: &Self) -> std::cmp::Ordering {
+        other.score.unwrap_or(1.0).total_cmp(&self.score.unwrap_or(1.0))
+    }
 }
 
 impl Rule {
@@ -58,6 +72,11 @@ impl Rule {
         self.cells().any(|(entity, _)| entity == Entity::B)
     }
 
+    /// Whether a person stated it or it was discovered, which its file remembers.
+    pub fn origin(&self) -> Origin {
+        if self.measures.is_some() { Origin::Discovered } else { Origin::Stated }
+    }
+
     /// For a discovered rule, how many entities it really tested.
     pub fn support(&self) -> Option<usize> {
         self.measures.map(|measures| measures.support)
@@ -69,9 +88,9 @@ impl Rule {
         self.measures.map(|measures| measures.exceptions)
     }
 
-    /// For a discovered rule, its rank as a number from 0 to 1.
+    /// For a rule straight from discovery, its rank as a number from 0 to 1.
     pub fn score(&self) -> Option<f64> {
-        self.measures.map(|measures| measures.score)
+        self.measures?.score
     }
 
     pub(crate) fn operands(&self) -> impl Iterator<Item = &Operand> {
@@ -79,7 +98,13 @@ impl Rule {
     }
 
     pub(crate) fn cells(&self) -> impl Iterator<Item = (Entity, &Path)> {
-        self.operands().filter_map(Operand::as_cell)
+        self.predicates.iter().flat_map(Predicate::cells)
+    }
+
+    /// Whether it has a formula, a list or a pattern.
+    #[doc(hidden)]
+    pub fn is_computed(&self) -> bool {
+        self.predicates.iter().any(Predicate::is_computed)
     }
 
     /// The rule in a message: by its name, or else by its sentence.
@@ -105,7 +130,7 @@ pub struct Predicate {
 }
 
 impl Predicate {
-    /// What is compared. It is always a cell, and `a`'s if both entities are compared.
+    /// What is compared. It is a cell or a formula, and `a`'s if both entities are compared.
     pub fn left(&self) -> &Operand {
         &self.left
     }
@@ -124,9 +149,21 @@ impl Predicate {
         std::iter::once(&self.left).chain(&self.right)
     }
 
+    pub(crate) fn cells(&self) -> impl Iterator<Item = (Entity, &Path)> {
+        self.operands().flat_map(|operand| {
+            let inside =
+                if let Operand::Formula(it) = operand { it.expression.cells() } else { Vec::new() };
+            operand.as_cell().into_iter().chain(inside)
+        })
+    }
+
     /// A comparison, turned round if need be so that cells come before constants and `a` before `b`.
     pub(crate) fn comparing(left: Operand, operator: Operator, right: Operand) -> Self {
-        let rank = |operand: &Operand| operand.as_cell().map_or(2, |(entity, _)| entity as u8);
+        let rank = |operand: &Operand| match operand {
+            Operand::Cell(entity, _) => *entity as u8,
+            Operand::Formula(_) => 2,
+            _ => 3,
+        };
         if rank(&left) <= rank(&right) {
             Self { left, operator, right: Some(right) }
         } else {
@@ -150,13 +187,17 @@ pub enum Operand {
     Cell(Entity, Path),
     /// A fixed value.
     Constant(Term),
+    /// A number that is worked out from the cells of one entity.
+    Formula(Formula),
+    /// The values after `IN`.
+    List(Vec<Term>),
 }
 
 impl Operand {
     pub(crate) fn as_cell(&self) -> Option<(Entity, &Path)> {
         match self {
             Self::Cell(entity, path) => Some((*entity, path)),
-            Self::Constant(_) => None,
+            _ => None,
         }
     }
 }
@@ -167,6 +208,10 @@ impl fmt::Display for Operand {
         match self {
             Self::Cell(entity, path) => write!(f, "{entity}.{}", path.written(&name)),
             Self::Constant(value) => value.fmt(f),
+            Self::Formula(formula) => formula.fmt(f),
+            Self::List(values) => {
+                write!(f, "({})", Vec::from_iter(values.iter().map(Term::to_string)).join(", "))
+            }
         }
     }
 }
@@ -213,6 +258,14 @@ pub enum Operator {
     Present,
     /// The cell has none.
     Absent,
+    /// Some value is in the list.
+    In,
+    /// Some value is not in the list.
+    NotIn,
+    /// The regular expression is found in the text of some value.
+    Matches,
+    /// It is not found in the text of some value.
+    NotMatches,
 }
 
 impl Operator {
@@ -263,6 +316,10 @@ impl Operator {
             Self::GreaterOrEqual => ">=",
             Self::Present => "present",
             Self::Absent => "absent",
+            Self::In => "in",
+            Self::NotIn => "not in",
+            Self::Matches => "matches",
+            Self::NotMatches => "not matches",
         }
     }
 }

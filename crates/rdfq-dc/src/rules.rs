@@ -3,11 +3,8 @@
 use crate::rule::{Operand, Operator, Predicate, Rule};
 use crate::sentence::Wording;
 use crate::syntax;
-use rayon::prelude::*;
-use rdfq_core::internal::{Names, count, percent, write_listing};
-use rdfq_core::path::Path;
+use rdfq_core::internal::{Names, count, percent};
 use rdfq_core::{Error, Graph, Incomplete};
-use serde_json::{Value as Json, json};
 use std::fmt;
 use std::io::{self, Write};
 use std::sync::Arc;
@@ -51,9 +48,9 @@ impl Rules {
     ///
     /// Properties are looked up in `graph`, and one that it lacks is an error.
     pub fn parse(file: &str, text: &str, graph: &Graph) -> Result<Self, Error> {
-        let names = Names::new(graph);
-        let rules = syntax::parse(file, text, graph, &names)?;
-        Ok(Self { rules: rules.into(), names, thresholds: None, incomplete: None })
+        let rules = Self::parse_deferring_unknown(file, text, graph)?;
+        rules.iter().try_for_each(|rule| rule.check_properties(graph))?;
+        Ok(rules)
     }
 
     /// The rules.
@@ -100,21 +97,6 @@ impl Rules {
         Ok(())
     }
 
-    /// Writes the rules as JSON.
-    pub fn write_json(&self, out: impl Write) -> io::Result<()> {
-        let mut body = json!({});
-        if let Some(thresholds) = self.thresholds {
-            let key =
-                if thresholds.tolerance_counts_pairs { "pair_tolerance" } else { "tolerance" };
-            body["min_support"] = json!(thresholds.min_support);
-            body[key] = json!(thresholds.tolerance);
-        }
-        let rendered = self.rules.chunks(4096).flat_map(|batch| {
-            batch.par_iter().map(|rule| self.rule_json(rule).to_string()).collect::<Vec<_>>()
-        });
-        write_listing(out, body, self.incomplete(), "rules", rendered)
-    }
-
     pub(crate) fn heading(&self) -> String {
         let mut heading = count(self.len(), "rule", "rules");
         if let Some(Thresholds { min_support, tolerance, tolerance_counts_pairs }) = self.thresholds
@@ -130,55 +112,6 @@ impl Rules {
             heading += &format!(" (incomplete: {reason})");
         }
         heading
-    }
-
-    fn rule_json(&self, rule: &Rule) -> Json {
-        let mut paths: Vec<&Path> = Vec::new();
-        for path in rule.cells().map(|(_, path)| path).chain(&rule.context) {
-            if !paths.contains(&path) {
-                paths.push(path);
-            }
-        }
-        let context = match &rule.query {
-            Some(query) => json!({ "sparql": query }),
-            None => {
-                json!({ "properties": paths.into_iter().map(|path| self.path_json(path)).collect::<Json>() })
-            }
-        };
-        let predicates: Json =
-            rule.predicates.iter().map(|each| self.predicate_json(each)).collect();
-        json!({
-            "text": rule.text,
-            "context": context,
-            "predicates": predicates,
-            "support": rule.support(),
-            "exceptions": rule.exception_count(),
-            "score": rule.score(),
-        })
-    }
-
-    fn predicate_json(&self, predicate: &Predicate) -> Json {
-        let property = predicate.left.as_cell().and_then(|(_, path)| path.as_property());
-        let operand = |operand: &Operand| match operand {
-            Operand::Cell(entity, path) => {
-                let key = if path.as_property().is_some() { "property" } else { "path" };
-                json!({ "entity": entity.to_string(), key: self.path_json(path) })
-            }
-            Operand::Constant(value) => {
-                json!({ "constant": self.names.json_value(property, value) })
-            }
-        };
-        let mut object =
-            json!({ "left": operand(&predicate.left), "op": predicate.operator.symbol() });
-        if let Some(right) = &predicate.right {
-            object["right"] = operand(right);
-        }
-        object
-    }
-
-    fn path_json(&self, path: &Path) -> Json {
-        path.as_property()
-            .map_or_else(|| json!(path.to_string()), |property| self.names.json_property(property))
     }
 }
 

@@ -1,10 +1,11 @@
 //! A rule in plain words.
 
+use crate::formula::Notation;
 use crate::rule::{Entity, Operand, Operator, Predicate, Rule};
 use rdfq_core::Graph;
 use rdfq_core::internal::{Names, list, table};
 use rdfq_core::path::Path;
-use rdfq_core::relation::Family;
+use rdfq_views::internal::relation::Family;
 
 const SAME_AS: &str = "the same as ";
 
@@ -24,8 +25,16 @@ impl Wording<'_> {
         query: Option<String>,
         predicates: Vec<Predicate>,
     ) -> Rule {
-        let mut rule =
-            Rule { name: None, text: String::new(), context, query, predicates, measures: None };
+        let mut rule = Rule {
+            name: None,
+            text: String::new(),
+            context,
+            query,
+            predicates,
+            measures: None,
+            part: None,
+            unknown: None,
+        };
         let is_about_rows = rule.cells().all(|(_, path)| is_column(path));
         let [one, many] = if is_about_rows { ["row", "rows"] } else { ["entity", "entities"] };
         let claim =
@@ -48,6 +57,7 @@ impl Wording<'_> {
             list(predicates.iter().map(|each| self.fact(each, false)), "and")
         };
         match (&premises[..], &others[..]) {
+            ([only], []) if only.is_computed() => self.denial(only),
             ([], [only]) => self.denial(only),
             ([_, ..], [only]) => format!("Where {}, {}", facts(&premises), self.denial(only)),
             _ => format!("There is no {noun} where {}", facts(&[premises, others].concat())),
@@ -66,7 +76,10 @@ impl Wording<'_> {
         let (mut same, mut others, mut conditions) =
             (Vec::new(), Vec::<Across<'_>>::new(), Vec::new());
         for predicate in &rule.predicates {
-            let (entity, path) = predicate.left.as_cell()?;
+            let (entity, path) = predicate
+                .left
+                .as_cell()
+                .filter(|_| !matches!(predicate.right, Some(Operand::Formula(_))))?;
             match predicate.right.as_ref().and_then(Operand::as_cell) {
                 Some((other, other_path)) if other == entity || other_path != path => return None,
                 Some(_) if predicate.operator == Operator::Equal => same.push(self.path(path)),
@@ -131,6 +144,10 @@ impl Wording<'_> {
             Operator::GreaterOrEqual => format!("{left} is at or {above} {right}"),
             Operator::Present => format!("{left} has a value"),
             Operator::Absent => format!("{left} has no value"),
+            Operator::In => format!("{left} is {right}"),
+            Operator::NotIn => format!("{left} is not {right}"),
+            Operator::Matches => format!("{left} matches {right}"),
+            Operator::NotMatches => format!("{left} does not match {right}"),
         }
     }
 
@@ -157,17 +174,26 @@ impl Wording<'_> {
             Operator::GreaterOrEqual => format!("{left} is always {below} {right}"),
             Operator::Present => format!("{left} never has a value"),
             Operator::Absent => format!("{left} always has a value"),
+            Operator::In => format!("{left} is never {right}"),
+            Operator::NotIn => format!("{left} is always {right}"),
+            Operator::Matches => format!("{left} never matches {right}"),
+            Operator::NotMatches => format!("{left} always matches {right}"),
         }
     }
 
     fn sides(&self, predicate: &Predicate, names_entities: bool) -> [String; 2] {
         let is_identity = matches!(predicate.operator, Operator::Equal | Operator::NotEqual);
+        let cell = |entity: Entity, path: &Path| match names_entities {
+            true => format!("{entity}'s {}", self.path(path)),
+            false => self.path(path),
+        };
+        let notation =
+            Notation { cell: &cell, length: &|it| format!("the length of {it}"), times: "×" };
         let side = |operand: &Operand| match operand {
-            Operand::Cell(entity, path) if names_entities => {
-                format!("{entity}'s {}", self.path(path))
-            }
-            Operand::Cell(_, path) => self.path(path),
+            Operand::Cell(entity, path) => cell(*entity, path),
             Operand::Constant(value) => self.names.label(value),
+            Operand::Formula(formula) => formula.expression.written(&notation),
+            Operand::List(values) => list(values.iter().map(|it| self.names.label(it)), "or"),
         };
         let right = match &predicate.right {
             Some(cell @ Operand::Cell(..)) if is_identity => format!("{SAME_AS}{}", side(cell)),
@@ -218,6 +244,7 @@ fn is_column(path: &Path) -> bool {
 fn is_premise(predicate: &Predicate) -> bool {
     matches!(
         (predicate.operator, &predicate.right),
-        (Operator::Equal, Some(Operand::Constant(_))) | (Operator::Present, _)
+        (Operator::Equal, Some(Operand::Constant(_)))
+            | (Operator::Present | Operator::In | Operator::Matches, _)
     )
 }

@@ -52,7 +52,7 @@ impl Layout {
                         ([s, p, o], None) => writeln!(out, "{s} {p} {o} ."),
                     }
                 }
-                Self::Lineage => writeln!(out, "{}", lineage::to_json(row)),
+                Self::Lineage => writeln!(out, "{}", lineage::line(row)),
                 Self::Prov => {
                     prov(row)?.iter().try_for_each(|[s, p, o]| writeln!(out, "{s} {p} {o} ."))
                 }

@@ -1,8 +1,9 @@
 //! Where each triple came from.
 
 use rdfq_core::pipeline::{Row, Schema, Table, Type};
-use rdfq_core::{Error, Finding, Term, Triple};
-use serde_json::{Value as Json, json};
+use rdfq_core::{Error, Finding, Origins, Term, Triple};
+use serde::Serialize;
+use serde_json::{Map, Value as Json};
 use std::collections::BTreeMap;
 use std::fmt;
 use std::ops::Range;
@@ -73,17 +74,25 @@ impl fmt::Display for Origin {
 }
 
 /// A line of a lineage file.
-pub(crate) fn to_json(row: Row<'_>) -> Json {
-    let mut json = json!({"version": VERSION});
-    for (column, _) in row.schema().columns() {
-        if is_place(column)
-            || matches!(column, "graph" | "stage" | "confidence")
-            || TERMS.contains(&column)
-        {
-            json[column] = crate::layout::to_json(row.get(column));
-        }
-    }
-    json
+#[derive(Serialize)]
+struct Line {
+    version: u64,
+    /// A user's stage may leave a column out, or give it a type of its own.
+    #[serde(flatten)]
+    columns: Map<String, Json>,
+}
+
+pub(crate) fn line(row: Row<'_>) -> String {
+    let line = Line { version: VERSION, columns: kept_columns(row) };
+    serde_json::to_string(&line).expect("every key is text")
+}
+
+fn kept_columns(row: Row<'_>) -> Map<String, Json> {
+    let is_kept = |name: &&str| {
+        is_place(name) || matches!(*name, "graph" | "stage" | "confidence") || TERMS.contains(name)
+    };
+    let kept = row.schema().columns().map(|(name, _)| name).filter(is_kept);
+    kept.map(|name| (name.to_owned(), crate::layout::to_json(row.get(name)))).collect()
 }
 
 /// Finds the origins of triples, and so of what an audit says about them.
@@ -97,7 +106,8 @@ impl Lineage {
     pub fn from_table(triples: &Table) -> Result<Self, Error> {
         let mut lineage = Self::default();
         for row in triples.rows() {
-            lineage.add(&to_json(row)).map_err(|cause| Error::invalid_input("a row", cause))?;
+            let columns = Json::Object(kept_columns(row));
+            lineage.add(&columns).map_err(|cause| Error::invalid_input("a row", cause))?;
         }
         Ok(lineage)
     }
@@ -142,5 +152,11 @@ impl Lineage {
         let (own, others): (Vec<_>, Vec<_>) = cell.partition(|(key, _)| key[2] == value);
         let others = others.iter().filter(|_| value.is_empty() || others.len() == 1);
         own.iter().chain(others).flat_map(|(_, origins)| *origins).collect()
+    }
+}
+
+impl Origins for Lineage {
+    fn origins_of(&self, finding: &Finding) -> Vec<String> {
+        self.of_finding(finding).iter().map(ToString::to_string).collect()
     }
 }

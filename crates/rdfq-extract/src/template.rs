@@ -3,7 +3,7 @@
 use crate::iris::{is_iri, push_escaped};
 use crate::lineage;
 use base64::prelude::{BASE64_STANDARD, Engine};
-use rdfq_core::internal::{Cursor, WELL_KNOWN_PREFIXES, is_word_char, rdf, xsd};
+use rdfq_core::internal::{self, Cursor, WELL_KNOWN_PREFIXES, is_word_char, rdf, xsd};
 use rdfq_core::pipeline::{Output, Row, RowStage, Schema, Value};
 use rdfq_core::{BoxError, Error, Term, TermKind};
 use std::borrow::Cow;
@@ -16,7 +16,7 @@ use std::borrow::Cow;
 /// | Pattern | Gives |
 /// |---|---|
 /// | `{born}` | The term, or a literal of the column's type |
-/// | `"{first} {last}"@en`, `"{born}"^^xsd:gYear` | That literal |
+/// | `"{first} {last}"@en`, `"{born}"^^xsd:gYear` | That literal. If its datatype does not allow it, the row is rejected |
 /// | `<http://example.org/{id}>` | An IRI, with the value percent-encoded |
 /// | `<{homepage}>` | The value as an IRI. If it is none, the row is rejected |
 ///
@@ -168,7 +168,7 @@ impl Pattern {
         Ok(match self {
             Self::Column(column) => items(row.get(column)).map(to_term).collect(),
             Self::Typed(pieces, datatype) => {
-                plain(pieces).map(|it| Term::typed(&it, datatype)).collect()
+                plain(pieces).map(|it| well_typed(&it, datatype)).collect::<Result<_, _>>()?
             }
             Self::Tagged(pieces, tag) => plain(pieces).map(|it| Term::tagged(&it, tag)).collect(),
             Self::Iri(pieces) => {
@@ -181,6 +181,18 @@ impl Pattern {
             }
         })
     }
+}
+
+/// An instant may come as SQL writes it.
+fn well_typed(text: &str, datatype: &str) -> Result<Term, String> {
+    let spellings =
+        [text.into(), text.replacen(' ', "T", 1)].map(|it: String| Term::typed(&it, datatype));
+    let is_valid = |it: &&Term| internal::Value::of(it.as_ref()) != internal::Value::IllTyped;
+    spellings
+        .iter()
+        .find(is_valid)
+        .cloned()
+        .ok_or_else(|| format!("{} is not a value of its datatype", spellings[0]))
 }
 
 /// The text for each choice of one value from each column.

@@ -1,6 +1,9 @@
 //! What all requests over HTTP share.
 
+use crate::address::{scrubbed, without_secrets};
 use crate::limits::{Failure, Limits};
+use base64::prelude::{BASE64_STANDARD, Engine};
+use rdfq_core::internal::reworded;
 use rdfq_core::{BoxError, Control};
 use std::io::Read;
 use std::sync::Arc;
@@ -24,6 +27,7 @@ pub(crate) fn config() -> ConfigBuilder<AgentScope> {
 }
 
 /// Sends requests within some [`Limits`]. Its errors never hold an address, which may have a key.
+#[derive(Clone)]
 pub(crate) struct Client {
     agent: ureq::Agent,
     limits: Limits,
@@ -31,16 +35,37 @@ pub(crate) struct Client {
 
 impl Client {
     pub fn new(limits: Limits, redirects: u32) -> Self {
-        let config = config().http_status_as_error(false).timeout_global(Some(limits.timeout));
-        Self { agent: config.max_redirects(redirects).build().into(), limits }
+        Self {
+            agent: config().http_status_as_error(false).max_redirects(redirects).build().into(),
+            limits,
+        }
+    }
+
+    /// One that shares its connections.
+    pub fn within(&self, timeout: Duration, retries: u32) -> Self {
+        Self {
+            agent: self.agent.clone(),
+            limits: self.limits.with_timeout(timeout).with_retries(retries),
+        }
+    }
+
+    fn run(
+        &self,
+        request: Request<impl ureq::AsSendBody>,
+    ) -> Result<Response<ureq::Body>, ureq::Error> {
+        self.agent.run(
+            self.agent.configure_request(request).timeout_global(Some(self.limits.timeout)).build(),
+        )
     }
 
     /// The whole answer, whatever its status, once the server is no longer busy.
     pub fn send(&self, request: &Request<&[u8]>, control: &Control) -> Result<Answer, BoxError> {
+        let (address, request) =
+            (request.uri().to_string(), &with_basic_authorization(request.clone())?);
         self.limits.retry(control, || {
             let answer = match request.body().is_empty() {
-                true => self.agent.run(request.clone().map(|_| ())),
-                false => self.agent.run(request.clone()),
+                true => self.run(request.clone().map(|_| ())),
+                false => self.run(request.clone()),
             };
             let (head, body) = answer.map_err(failure)?.into_parts();
             let mut bytes = Vec::new();
@@ -48,7 +73,7 @@ impl Client {
             let mut body = body.into_reader().take(self.limits.max_size.saturating_add(1));
             body.read_to_end(&mut bytes).map_err(|cause| failure(cause.into()))?;
             self.limits.check_size(bytes.len()).map_err(|cause| Failure::Lasting(cause.into()))?;
-            let answer = Answer(Response::from_parts(head, bytes));
+            let answer = Answer(Response::from_parts(head, bytes), address.clone());
             match answer.status().as_u16() {
                 408 | 429 | 500 | 502..=504 => {
                     Err(Failure::Passing(answer.refusal(), answer.pause()))
@@ -75,7 +100,25 @@ pub(crate) fn failure(error: ureq::Error) -> Failure {
     }
 }
 
-pub(crate) struct Answer(Response<Vec<u8>>);
+/// Moves the user and the password from the address to a header, decoded.
+fn with_basic_authorization(mut request: Request<&[u8]>) -> Result<Request<&[u8]>, BoxError> {
+    let mut address = address(&request.uri().to_string())?;
+    if address.username().is_empty() && address.password().is_none() {
+        return Ok(request);
+    }
+    let pair = format!("{}:{}", address.username(), address.password().unwrap_or_default());
+    let header = format!(
+        "Basic {}",
+        BASE64_STANDARD.encode(Vec::from_iter(percent_encoding::percent_decode_str(&pair)))
+    );
+    request.headers_mut().entry("Authorization").or_insert(header.parse()?);
+    let _has_a_host = (address.set_username(""), address.set_password(None));
+    *request.uri_mut() = address.as_str().parse()?;
+    Ok(request)
+}
+
+/// With the address that was asked, whose secrets it may echo.
+pub(crate) struct Answer(Response<Vec<u8>>, String);
 
 impl Answer {
     pub fn status(&self) -> StatusCode {
@@ -96,13 +139,28 @@ impl Answer {
         Ok(serde_json::from_slice(self.body()?).map_err(|_| "the server's answer is not JSON")?)
     }
 
-    /// With the server's own words where it has a place for them. A page may echo the request.
+    /// With the server's own words, unless they are a page of markup.
     fn refusal(&self) -> BoxError {
+        const LONGEST: usize = 300;
+        const PLACES: [&str; 5] = [
+            "/error/reason",
+            "/error/root_cause/0/reason",
+            "/RemoteException/exception",
+            "/RemoteException/message",
+            "/message",
+        ];
         let json: serde_json::Value = serde_json::from_slice(self.0.body()).unwrap_or_default();
-        let words =
-            ["/error/reason", "/RemoteException/exception"].map(|at| json.pointer(at)?.as_str());
-        let words = words.into_iter().flatten().map(|words| format!(": {words}"));
-        format!("the server answered {}{}", self.status(), words.collect::<String>()).into()
+        let is_plain = self.header("content-type").is_some_and(|it| it.starts_with("text/plain"));
+        let plain = str::from_utf8(self.0.body())
+            .ok()
+            .filter(|_| is_plain)
+            .and_then(|it| it.lines().find(|it| !it.trim().is_empty()));
+        let mut words =
+            Vec::from_iter(PLACES.iter().filter_map(|at| json.pointer(at)?.as_str()).chain(plain));
+        words.dedup();
+        let words = scrubbed(&String::from_iter(words.iter().flat_map(|it| [": ", it])), &self.1);
+        let words = words[..words.floor_char_boundary(LONGEST)].replace(char::is_control, " ");
+        format!("the server answered {}{words}", self.status()).into()
     }
 
     fn pause(&self) -> Option<Duration> {
@@ -121,7 +179,7 @@ pub(crate) fn address(text: &str) -> Result<Url, BoxError> {
 
 /// Says at which server something went wrong.
 pub(crate) fn at(address: &str) -> impl Fn(BoxError) -> BoxError {
-    move |cause| format!("{}: {cause}", crate::loader::without_secrets(address)).into()
+    move |cause| reworded(format!("{}: {cause}", without_secrets(address)), cause)
 }
 
 pub(crate) fn post(

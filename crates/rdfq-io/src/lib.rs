@@ -16,7 +16,9 @@
 //! ```
 #![allow(clippy::disallowed_methods, clippy::disallowed_types, reason = "this crate does the I/O")]
 
+mod address;
 mod compression;
+mod database;
 #[cfg(feature = "endpoint")]
 mod endpoint;
 mod folders;
@@ -27,18 +29,23 @@ mod limits;
 mod loader;
 #[cfg(feature = "models")]
 pub mod models;
+mod moments;
 #[cfg(feature = "parquet")]
 mod parquet;
+mod partitions;
 mod parts;
 pub mod pipeline;
+mod saving;
 #[cfg(feature = "endpoint")]
 mod sparql_client;
 mod spill;
 #[cfg(feature = "xlsx")]
 mod xlsx;
+mod xml_catalog;
 
 pub use loader::Loader;
 pub use parts::Parts;
+pub use saving::{save, save_rewritten};
 #[cfg(feature = "endpoint")]
 pub use sparql_client::HttpEndpoint;
 pub use spill::TemporarySpill;
@@ -46,6 +53,12 @@ pub use spill::TemporarySpill;
 /// What sibling crates share. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::address::without_secrets;
+    pub use crate::database::is_database;
+    pub use crate::folders::{OUTPUT_MARK, files_in, graph_files};
+    pub use crate::saving::write_compressed;
+    pub use crate::xml_catalog::{read_xml_catalog, xml_catalog_at};
+
     /// The value of an environment variable, which is how a pipeline's file names a secret.
     pub fn variable(name: &str) -> Option<String> {
         std::env::var(name).ok().filter(|value| !value.is_empty())
@@ -64,7 +77,7 @@ pub mod internal {
 
 use rdfq_core::{Error, Graph};
 use std::fs::File;
-use std::io::{BufRead, BufReader, BufWriter, Write};
+use std::io::{BufRead, BufReader};
 use std::path::Path;
 
 /// Reads a file, or the files in a folder, as a default [`Loader`] does.
@@ -89,40 +102,4 @@ pub fn open_text(path: impl AsRef<Path>) -> Result<impl BufRead, Error> {
     };
     let bytes = bytes.map_err(|cause| Error::io(path.display().to_string(), cause))?;
     Ok(BufReader::new(rdfq_core::read::internal::decode(bytes, None)))
-}
-
-/// Writes a file whole or not at all. One that it replaces passes on its permissions.
-pub fn save(
-    path: impl AsRef<Path>,
-    write: impl FnOnce(&mut dyn Write) -> std::io::Result<()>,
-) -> Result<(), Error> {
-    let path = path.as_ref();
-    let attempt = || {
-        let old = path.metadata().ok();
-        // A pipe or a device, such as /dev/null, must be written to and not replaced.
-        if old.as_ref().is_some_and(|old| !old.is_file()) {
-            return write_all(&File::create(path)?, write);
-        }
-        let target = path.canonicalize().unwrap_or_else(|_| path.into());
-        let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty());
-        // Made by `File::create_new`, because a temporary file's own mode is private.
-        let create = |draft: &Path| File::create_new(draft);
-        let draft = tempfile::Builder::new().make_in(folder.unwrap_or(Path::new(".")), create)?;
-        if let Some(old) = old {
-            draft.as_file().set_permissions(old.permissions())?;
-        }
-        write_all(draft.as_file(), write)?;
-        draft.persist(&target)?;
-        Ok(())
-    };
-    attempt().map_err(|cause| Error::io(path.display().to_string(), cause))
-}
-
-fn write_all(
-    file: &File,
-    write: impl FnOnce(&mut dyn Write) -> std::io::Result<()>,
-) -> std::io::Result<()> {
-    let mut out = BufWriter::new(file);
-    write(&mut out)?;
-    out.flush()
 }

@@ -1,7 +1,7 @@
 //! How long to wait for a server, how often to try, and how much to take.
 #![allow(dead_code, reason = "which sources use what depends on the features")]
 
-use rdfq_core::internal::thousands;
+use rdfq_core::internal::{reworded, thousands};
 use rdfq_core::{BoxError, Control};
 use std::time::{Duration, Instant};
 
@@ -89,12 +89,13 @@ impl Limits {
                 Err(Failure::Passing(cause, asked)) => (cause, asked.unwrap_or(backoff)),
             };
             if pause > LONGEST_PAUSE {
-                return Err(format!("{cause}, and asks for a wait of {} s", pause.as_secs()).into());
+                let message = format!("{cause}, and asks for a wait of {} s", pause.as_secs());
+                return Err(reworded(message, cause));
             } else if tries > self.retries {
                 return Err(if tries == 1 {
                     cause
                 } else {
-                    format!("{cause} ({tries} tries)").into()
+                    reworded(format!("{cause} ({tries} tries)"), cause)
                 });
             }
             tracing::warn!(%cause, seconds = pause.as_secs_f64(), "trying again");

@@ -1,14 +1,20 @@
 //! From paths to a graph.
 
+use crate::address::{scheme_of, without_secrets};
 use crate::compression::{self, Bytes};
+use crate::database;
 use crate::folders::files_in;
+use crate::partitions::{by_table, constants, is_marker};
+use rdfq_core::internal::advice::FORMAT;
 use rdfq_core::internal::count;
-use rdfq_core::read::{Format, Options, Reader, internal};
+use rdfq_core::read::{Format, Options, Reader, Sources, internal};
 use rdfq_core::{Error, Graph};
 use std::collections::HashSet;
 use std::fs::File;
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+
+const STDIN: &str = "stdin";
 
 /// Reads files, folders, standard input and SPARQL endpoints into one graph.
 #[derive(Clone, Debug, Default)]
@@ -21,6 +27,10 @@ pub struct Loader {
     sheet: Option<String>,
     #[cfg_attr(not(feature = "endpoint"), allow(dead_code, reason = "only endpoints have pages"))]
     page_size: Option<usize>,
+    #[cfg_attr(not(feature = "endpoint"), allow(dead_code, reason = "only servers ask for it"))]
+    authorization: Option<Secret>,
+    classes: Vec<String>,
+    pub(crate) mapping: Option<Graph>,
 }
 
 impl Loader {
@@ -55,9 +65,26 @@ impl Loader {
         Self { page_size: Some(statements), ..self }
     }
 
+    /// Sends this as the `Authorization` header to each endpoint, and for each dump.
+    pub fn with_authorization(self, header: &str) -> Self {
+        Self { authorization: Some(Secret(header.into())), ..self }
+    }
+
+    /// Asks an endpoint only for the facts of this class's instances, and those of further calls.
+    pub fn with_class(mut self, iri: impl Into<String>) -> Self {
+        self.classes.push(iri.into());
+        self
+    }
+
+    /// Reads each database by this [R2RML](https://www.w3.org/TR/r2rml/) mapping, and not by the
+    /// [Direct Mapping](https://www.w3.org/TR/rdb-direct-mapping/).
+    pub fn with_mapping(self, mapping: &Graph) -> Self {
+        Self { mapping: Some(mapping.clone()), ..self }
+    }
+
     /// Reads each path: a file, which may be compressed; a folder, for all the files under it whose
-    /// format is known; `-`, for standard input; or, with the feature `endpoint`, the `http://` or
-    /// `https://` address of a SPARQL endpoint. A file that is named twice is read once.
+    /// format is known; `-`, for standard input; or, each with its feature, the address of a
+    /// SPARQL endpoint, a dump or a database, or a SQLite file. A file that is named twice is read once.
     pub fn load(&self, paths: impl IntoIterator<Item: AsRef<Path>>) -> Result<Graph, Error> {
         let mut reader = Reader::new(self.options.clone())?;
         let mut seen = HashSet::new();
@@ -65,28 +92,12 @@ impl Loader {
             |path: &Path| seen.insert(path.canonicalize().unwrap_or_else(|_| path.into()));
         for path in paths {
             let path = path.as_ref();
-            let is_address =
-                |text: &&str| text.starts_with("http://") || text.starts_with("https://");
-            if let Some(address) = path.to_str().filter(is_address) {
-                reader = self.read_endpoint(reader, address)?;
+            let name = path.to_string_lossy();
+            self.check_fit(&name)?;
+            if let Some(scheme) = scheme_of(&name).filter(|_| !path.exists()) {
+                reader = self.read_address(reader, &name, &scheme)?;
             } else if path.is_dir() {
-                let is_known = |file: &_| Format::of_file(&Path::to_string_lossy(file)).is_some();
-                let (files, others): (Vec<_>, Vec<_>) = files_in(path)?
-                    .into_iter()
-                    .partition(|file| self.format.is_some() || is_known(file));
-                if files.is_empty() {
-                    let cause = "this folder has no file of a known format; see --input-format";
-                    return Err(Error::invalid_input(path.display().to_string(), cause));
-                }
-                if let Some(first) = others.first() {
-                    let (others, first) = (count(others.len(), "file", "files"), first.display());
-                    reader = reader.with_note(format!(
-                        "left out {others} of no known format, such as {first}"
-                    ));
-                }
-                for file in files.iter().filter(|file| is_new(file)) {
-                    reader = self.read_file(reader, file)?;
-                }
+                reader = self.read_folder(reader, path, &mut is_new)?;
             } else if is_new(path) {
                 reader = self.read_file(reader, path)?;
             }
@@ -124,66 +135,182 @@ impl Loader {
         internal::rewrite_table(&name, format, &whole(&name, bytes)?, &self.options, &changes)
     }
 
+    /// The way back to the files that [`load`](Self::load) has read, to locate facts or to change
+    /// them. Standard input and pipes cannot be read again.
+    pub fn sources(&self) -> Sources {
+        let max_size = self.max_size;
+        Sources::new(self.options.clone(), move |name| {
+            let file = (name != STDIN && Path::new(name).is_file()).then(|| File::open(name));
+            file.map(|file| unpacked(name, Box::new(file?), max_size, |_| {})).transpose()
+        })
+    }
+
+    /// The uncompressed bytes of a file.
+    #[doc(hidden)]
+    pub fn bytes_of(&self, path: &Path) -> Result<Vec<u8>, Error> {
+        let (name, _, bytes) = self.open(path)?;
+        whole(&name, bytes)
+    }
+
     fn open(&self, path: &Path) -> Result<(String, Format, Bytes<'_>), Error> {
         let is_stdin = path == Path::new("-");
-        let name = if is_stdin { "stdin".into() } else { path.display().to_string() };
+        let name = if is_stdin { STDIN.into() } else { path.display().to_string() };
         let failed = |cause| Error::io(&name, cause);
         let file = if is_stdin { None } else { Some(File::open(path).map_err(failed)?) };
         let Some(format) = self.format.or_else(|| Format::of_file(&name)) else {
-            let cause = format!(
-                "its format is not known; name it with --input-format: {}",
-                Format::names()
-            );
+            let cause = format!("its format is not known; {FORMAT}: {}", Format::names());
             return Err(Error::invalid_input(name, cause));
         };
         let size = file.as_ref().and_then(|file| file.metadata().ok()).map(|file| file.len());
         let raw = file.map_or_else(|| Box::new(io::stdin()) as Bytes<'_>, |file| Box::new(file));
         let report = move |done| self.options.control().report("reading", done, size);
-        let bytes = compression::open(raw, self.max_size, report).map_err(failed)?;
+        let bytes = unpacked(&name, raw, self.max_size, report).map_err(failed)?;
         Ok((name, format, bytes))
     }
 
     fn read_file(&self, reader: Reader, path: &Path) -> Result<Reader, Error> {
+        if let Some(name) = path.to_str().filter(|it| database::is_database(it)) {
+            return database::read(self, reader, name);
+        }
         let (name, format, bytes) = self.open(path)?;
+        self.read_bytes(reader, &name, format, bytes)
+    }
+
+    fn read_bytes(
+        &self,
+        reader: Reader,
+        name: &str,
+        format: Format,
+        bytes: Bytes<'_>,
+    ) -> Result<Reader, Error> {
         match format {
             #[cfg(feature = "parquet")]
             Format::Parquet => {
-                crate::parquet::read(reader, &name, whole(&name, bytes)?, self.max_size)
+                crate::parquet::read(reader, name, whole(name, bytes)?, self.max_size)
             }
             #[cfg(feature = "xlsx")]
             Format::Xlsx => crate::xlsx::read(
                 reader,
-                &name,
-                &whole(&name, bytes)?,
+                name,
+                &whole(name, bytes)?,
                 self.sheet.as_deref(),
                 self.max_size,
             ),
             #[allow(unreachable_patterns, reason = "it depends on the features")]
-            Format::Parquet | Format::Xlsx => Err(needs_feature(&name, &format.to_string())),
-            _ => reader.read(&name, format, bytes),
+            Format::Parquet | Format::Xlsx => Err(needs_feature(name, &format.to_string())),
+            _ => reader.read(name, format, bytes),
         }
     }
 
+    /// An option for one sort of source must not pass unheeded on another.
+    fn check_fit(&self, name: &str) -> Result<(), Error> {
+        let is_endpoint = scheme_of(name).is_some_and(|it| it.starts_with("http"))
+            && Format::of_file(&without_secrets(name)).is_none();
+        match (
+            self.classes.is_empty() || is_endpoint,
+            self.mapping.is_none() || database::is_database(name),
+        ) {
+            (false, _) => {
+                Err(Error::invalid_option("class", "it applies only to SPARQL endpoints"))
+            }
+            (_, false) => Err(Error::invalid_option("mapping", "it applies only to databases")),
+            _ => Ok(()),
+        }
+    }
+
+    fn read_folder(
+        &self,
+        mut reader: Reader,
+        folder: &Path,
+        is_new: &mut dyn FnMut(&Path) -> bool,
+    ) -> Result<Reader, Error> {
+        let is_known = |file: &PathBuf| {
+            self.format.is_some() || Format::of_file(&file.to_string_lossy()).is_some()
+        };
+        let (files, others): (Vec<_>, Vec<_>) =
+            files_in(folder)?.into_iter().filter(|it| !is_marker(it)).partition(is_known);
+        if files.is_empty() {
+            let cause = format!("this folder has no file of a known format; {FORMAT}");
+            return Err(Error::invalid_input(folder.display().to_string(), cause));
+        }
+        if let Some(first) = others.first() {
+            let (others, first) = (count(others.len(), "file", "files"), first.display());
+            reader =
+                reader.with_note(format!("left out {others} of no known format, such as {first}"));
+        }
+        for (table, files) in by_table(files.into_iter().filter(|it| is_new(it)), self.format) {
+            reader = files.iter().try_fold(reader, |reader, file| self.read_file(reader, file))?;
+            if let Some(table) = table {
+                reader = reader.join_tables(
+                    &table.to_string_lossy(),
+                    &Vec::from_iter(files.iter().map(|it| constants(it))),
+                )?;
+            }
+        }
+        Ok(reader)
+    }
+
+    fn read_address(&self, reader: Reader, address: &str, scheme: &str) -> Result<Reader, Error> {
+        let name = without_secrets(address);
+        match scheme {
+            #[cfg(feature = "endpoint")]
+            "http" | "https" => self.download(reader, address, &name),
+            #[cfg(not(feature = "endpoint"))]
+            "http" | "https" => Err(needs_feature(&name, "endpoint")),
+            _ if database::is_database(address) => database::read(self, reader, address),
+            _ => Err(Error::invalid_input(
+                name,
+                "an address starts with http, https, postgresql or mysql",
+            )),
+        }
+    }
+
+    /// A dump, if the path has a known extension, and else an endpoint.
     #[cfg(feature = "endpoint")]
-    fn read_endpoint(&self, reader: Reader, address: &str) -> Result<Reader, Error> {
-        crate::endpoint::read(reader, address, self.page_size, self.options.control())
-    }
-
-    #[cfg(not(feature = "endpoint"))]
-    fn read_endpoint(&self, _: Reader, address: &str) -> Result<Reader, Error> {
-        Err(needs_feature(&without_secrets(address), "endpoint"))
+    fn download(&self, reader: Reader, address: &str, name: &str) -> Result<Reader, Error> {
+        use crate::endpoint::{Download, patience};
+        let (endpoint, control) = (crate::HttpEndpoint::new(address), self.options.control());
+        let endpoint =
+            self.authorization.iter().fold(endpoint, |it, header| it.with_authorization(&header.0));
+        let Some(format) = Format::of_file(name).map(|it| self.format.unwrap_or(it)) else {
+            let (page_size, graphs, classes) =
+                (self.page_size, self.options.graphs(), &self.classes[..]);
+            return Download { endpoint, page_size, graphs, classes, control }.read(reader);
+        };
+        let answer = endpoint.ask(None, patience(control))?;
+        let body = answer.body().map_err(|cause| endpoint.failure(cause))?;
+        let bytes = unpacked(name, Box::new(body), self.max_size, |_| {})
+            .map_err(|cause| Error::io(name, cause))?;
+        self.read_bytes(reader, name, format, bytes)
     }
 }
 
-/// An address that is fit for messages: a password or a query may hold a key.
-pub(crate) fn without_secrets(address: &str) -> String {
-    let (scheme, rest) = address.split_once("://").unwrap_or(("", address));
-    let rest = rest.split('?').next().unwrap_or(rest);
-    let host_end = rest.find('/').unwrap_or(rest.len());
-    format!("{scheme}://{}", &rest[rest[..host_end].rfind('@').map_or(0, |at| at + 1)..])
+#[derive(Clone)]
+struct Secret(
+    #[cfg_attr(not(feature = "endpoint"), allow(dead_code, reason = "only requests send it"))]
+    String,
+);
+
+impl std::fmt::Debug for Secret {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("…")
+    }
 }
 
-fn needs_feature(name: &str, feature: &str) -> Error {
+/// A zip archive goes by its name, since a workbook starts as one does.
+fn unpacked<'a>(
+    name: &str,
+    raw: Bytes<'a>,
+    limit: Option<u64>,
+    on_read: impl FnMut(u64) + Send + 'a,
+) -> io::Result<Bytes<'a>> {
+    match name.to_ascii_lowercase().ends_with(".zip") {
+        true => Ok(Box::new(io::Cursor::new(compression::unzip(raw, limit)?))),
+        false => compression::open(raw, limit, on_read),
+    }
+}
+
+pub(crate) fn needs_feature(name: &str, feature: &str) -> Error {
     Error::invalid_input(
         name,
         format!("reading this needs rdfq built with the feature `{feature}`"),

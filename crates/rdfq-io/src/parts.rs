@@ -2,6 +2,7 @@
 
 use crate::Loader;
 use crate::folders::files_in;
+use crate::partitions::by_table;
 use rdfq_core::read::Format;
 use rdfq_core::read::internal::stem;
 use rdfq_core::{Error, Graph};
@@ -37,6 +38,11 @@ impl Loader {
             }
             let mut inside = if path.is_dir() { files_in(&path)? } else { Vec::new() };
             inside.retain(|file| format_of(file).is_some());
+            // A table in many files is read as its folder.
+            let inside = by_table(inside.into_iter(), self.format).into_iter();
+            let inside = Vec::from_iter(
+                inside.flat_map(|(table, files)| table.map_or(files, |it| vec![it])),
+            );
             files.extend(if inside.is_empty() { vec![path] } else { inside });
         }
         let is_table = |file: &PathBuf| {

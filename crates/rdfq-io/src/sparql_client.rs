@@ -1,7 +1,9 @@
 //! The [SPARQL protocol](https://www.w3.org/TR/sparql11-protocol/), for SELECT queries.
 
-use crate::loader::without_secrets;
-use rdfq_core::{BoxError, Endpoint, Error, Term, Triple};
+use crate::address::without_secrets;
+use crate::http::{self, Answer, Client};
+use crate::limits::Limits;
+use rdfq_core::{BoxError, Control, Endpoint, Error, Term, Triple};
 use serde_json::Value as Json;
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -9,41 +11,87 @@ use std::time::Duration;
 const LARGEST_ANSWER: u64 = 2 << 30;
 /// Servers refuse long addresses, so a longer query is posted.
 const LONGEST_IN_ADDRESS: usize = 1500;
+const REDIRECTS: u32 = 10;
 const RESULTS: &str = "application/sparql-results+json";
+
+#[derive(Clone, Copy)]
+pub(crate) struct Patience<'a> {
+    pub timeout: Duration,
+    pub retries: u32,
+    pub control: &'a Control,
+}
 
 /// A SPARQL service over HTTP. Messages leave out its address's password and query.
 #[derive(Clone)]
 pub struct HttpEndpoint {
     address: String,
     pub(crate) name: String,
-    agent: ureq::Agent,
+    authorization: Option<String>,
+    client: Client,
 }
 
 impl HttpEndpoint {
     /// The service at this address. Nothing is sent yet.
     pub fn new(address: &str) -> Self {
-        let agent = crate::http::config().build().into();
-        Self { address: address.into(), name: without_secrets(address), agent }
+        let client = Client::new(Limits::new().with_max_size(LARGEST_ANSWER), REDIRECTS);
+        Self {
+            address: address.into(),
+            name: without_secrets(address),
+            authorization: None,
+            client,
+        }
+    }
+
+    /// Sends this as the `Authorization` header.
+    #[must_use]
+    pub fn with_authorization(self, header: &str) -> Self {
+        Self { authorization: Some(header.into()), ..self }
     }
 
     pub(crate) fn error(&self, cause: impl Into<String>) -> Error {
         Error::invalid_input(&self.name, cause)
     }
 
-    pub(crate) fn rows(&self, timeout: Duration, query: &str) -> Result<Vec<Json>, Error> {
-        let answer = if query.len() <= LONGEST_IN_ADDRESS {
-            let request =
-                self.agent.get(&self.address).query("query", query).header("Accept", RESULTS);
-            request.config().timeout_global(Some(timeout)).build().call()
-        } else {
-            let request = self.agent.post(&self.address).header("Accept", RESULTS);
-            request.config().timeout_global(Some(timeout)).build().send_form([("query", query)])
+    /// Sends a query, or with none asks for what is at the address.
+    pub(crate) fn ask(&self, query: Option<&str>, patience: Patience<'_>) -> Result<Answer, Error> {
+        let attempt = || {
+            let mut address = http::address(&self.address)?;
+            let form = query.map(|it| {
+                url::form_urlencoded::Serializer::new(String::new())
+                    .append_pair("query", it)
+                    .finish()
+            });
+            let mut request =
+                http::post(&address, "application/x-www-form-urlencoded", &self.authorization);
+            let body = form
+                .filter(|_| query.is_some_and(|it| it.len() > LONGEST_IN_ADDRESS))
+                .unwrap_or_default();
+            if body.is_empty() {
+                query
+                    .into_iter()
+                    .for_each(|it| _ = address.query_pairs_mut().append_pair("query", it));
+                request = request.method("GET").uri(address.as_str());
+                request.headers_mut().into_iter().for_each(|it| _ = it.remove("Content-Type"));
+            }
+            let request = request.header("Accept", if query.is_some() { RESULTS } else { "*/*" });
+            self.client
+                .within(patience.timeout, patience.retries)
+                .send(&request.body(body.as_bytes())?, patience.control)
         };
-        let bytes = answer.and_then(|answer| {
-            answer.into_body().into_with_config().limit(LARGEST_ANSWER).read_to_vec()
-        });
-        let bytes = bytes.map_err(|cause| Error::io(&self.name, cause.into_io()))?;
-        let mut json: Json = serde_json::from_slice(&bytes).map_err(|cause| {
+        attempt().map_err(|cause| self.failure(cause))
+    }
+
+    pub(crate) fn failure(&self, cause: BoxError) -> Error {
+        Error::io(&self.name, std::io::Error::other(cause))
+    }
+
+    pub(crate) fn rows(&self, answer: &Answer) -> Result<Vec<Json>, Error> {
+        // Virtuoso gives what it has by its own time limit, and says so only here.
+        if answer.header("x-sql-state") == Some("S1TAT") {
+            return Err(self.error("it ran out of time, and gave only part of an answer"));
+        }
+        let bytes = answer.body().map_err(|cause| self.failure(cause))?;
+        let mut json: Json = serde_json::from_slice(bytes).map_err(|cause| {
             self.error(format!("its answer is cut short or is not JSON: {cause}"))
         })?;
         match json.pointer_mut("/results/bindings").map(Json::take) {
@@ -65,7 +113,10 @@ impl Endpoint for HttpEndpoint {
                 .map(|(name, value)| Some((name.clone(), term(value)?)))
                 .collect()
         };
-        let solutions: Option<_> = self.rows(timeout, query)?.iter().map(solution).collect();
+        // The caller has a budget of requests, and tries again in its own time.
+        let answer =
+            self.ask(Some(query), Patience { timeout, retries: 0, control: &Control::new() })?;
+        let solutions: Option<_> = self.rows(&answer)?.iter().map(solution).collect();
         Ok(solutions.ok_or_else(|| self.error("its answer holds something that is no term"))?)
     }
 }

@@ -1,6 +1,6 @@
 //! The conceptual schema: entities, relationships, and what is stated of them.
 
-use crate::selection::{Domain, Reference, Selection};
+use crate::selection::{Domain, Operator, Reference, Selection, Test};
 use std::collections::BTreeMap;
 
 /// A position in [`Model::concepts`].
@@ -41,6 +41,10 @@ pub(crate) enum Claim {
     Subset(ConceptId, ConceptId),
     Disjoint(ConceptId, ConceptId),
     Card(Card),
+    /// No value of the attribute passes the test.
+    Never(ConceptId, String, Test),
+    /// The first attribute stands so to the second.
+    Compares(ConceptId, [String; 2], Operator),
 }
 
 /// Each instance of `entity` takes `role` in `relationship` so many times.

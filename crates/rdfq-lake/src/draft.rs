@@ -2,7 +2,7 @@
 
 use crate::selection::Domain;
 use crate::syntax::{VERSION, written};
-use rdfq_core::internal::table;
+use rdfq_core::internal::{count, table};
 use rdfq_core::{Control, Error, Graph, Term};
 use rdfq_profile::{Inclusion, Profiler, Table, Task};
 
@@ -26,7 +26,9 @@ pub fn draft(
         .with_max_columns(WIDEST_KEY)
         .with_control(control)
         .run(graph)?;
-    let links: Vec<_> = profile.inclusions().iter().filter(|each| each.is_foreign_key()).collect();
+    let inclusions = profile.inclusions().iter().chain(profile.near_inclusions());
+    let mut links: Vec<_> = inclusions.filter(|each| each.is_foreign_key()).collect();
+    links.sort_by(|a, b| b.score().total_cmp(&a.score()));
     let tables = profile.tables().iter().take(sources.len());
     let entities: Vec<_> =
         tables.map(|table| Entity { table, key: identifier(table, &links) }).collect();
@@ -136,8 +138,12 @@ impl Entity<'_> {
         let name = written(&format!("{}_{}", self.table.name(), words.join("_")));
         let (from, target) = (written(self.table.name()), written(to.table.name()));
         let min = usize::from(is_complete(self.table, &columns));
+        let caveat = match link.exceptions().len() {
+            0 => String::new(),
+            orphans => format!("\n# {} it today.", count(orphans, "row breaks", "rows break")),
+        };
         Some(format!(
-            "\nRELATIONSHIP {name} ({from} AS source, {target} AS target)\n\
+            "{caveat}\nRELATIONSHIP {name} ({from} AS source, {target} AS target)\n\
              card({from} AS source, {name}, {min}, 1)\n\
              MAP {name} (source = {}, target = {}) FROM {from}\n",
             grouped(self.key),

@@ -2,7 +2,7 @@
 
 use crate::constraint::{Bound, Form, Projection};
 use crate::dataset::Dataset;
-use crate::selection::{Constant, Reference, Test};
+use crate::selection::{Reference, Test};
 use crate::syntax::written;
 use rdfq_core::Term;
 
@@ -69,11 +69,18 @@ impl<'a> Variables<'a> {
                 Test::Present => format!("NotNull({column})"),
                 Test::Absent => format!("Null({column})"),
                 Test::Outside(domain) => format!("{column} is not {domain}"),
-                Test::Compare((symbol, _), Constant::Number(number)) => {
-                    format!("{column} {symbol} {number}")
+                Test::Compare((symbol, _), constant) => format!("{column} {symbol} {constant}"),
+                Test::Fails((symbol, _), constant) => {
+                    format!("{column} is not {symbol} {constant}")
                 }
-                Test::Compare((symbol, _), Constant::Text(text)) => {
-                    format!("{column} {symbol} {}", Term::string(text))
+                &Test::FailsAgainst((symbol, _), other) => {
+                    format!(
+                        "{column} is not {symbol} {}",
+                        self.column(Reference { column: other, ..*at }, written)
+                    )
+                }
+                Test::Mismatches(pattern) => {
+                    format!("{column} does not match {}", Term::string(pattern.0.as_str()))
                 }
             }
         };

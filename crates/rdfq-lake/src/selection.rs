@@ -33,7 +33,23 @@ pub(crate) enum Test {
     Absent,
     Compare(Operator, Constant),
     Outside(Domain),
+    /// It is a value of which the comparison does not hold, as with text that is no number.
+    Fails(Operator, Constant),
+    /// Likewise against a column of the same row, by number if both are decimals and else by text.
+    FailsAgainst(Operator, usize),
+    Mismatches(Pattern),
 }
+
+#[derive(Clone, Debug)]
+pub(crate) struct Pattern(pub regex::Regex);
+
+impl PartialEq for Pattern {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.as_str() == other.0.as_str()
+    }
+}
+
+impl Eq for Pattern {}
 
 /// A symbol, and the orders on which it holds.
 pub(crate) type Operator = (&'static str, &'static [Ordering]);
@@ -100,11 +116,28 @@ pub(crate) fn is_decimal(text: &str) -> bool {
 }
 
 impl Test {
-    pub fn holds_on(&self, cell: Option<&str>) -> bool {
+    /// `beside` gives the other cells of its row.
+    pub fn holds_on<'a>(
+        &self,
+        cell: Option<&str>,
+        beside: &impl Fn(usize) -> Option<&'a str>,
+    ) -> bool {
         let Some(text) = cell else { return *self == Self::Absent };
         match self {
             Self::Present => true,
             Self::Absent => false,
+            Self::Mismatches(pattern) => !pattern.0.is_match(text),
+            Self::Fails(operator, constant) => {
+                !Self::Compare(*operator, constant.clone()).holds_on(cell, beside)
+            }
+            Self::FailsAgainst(operator, column) => beside(*column).is_some_and(|other| {
+                let constant = if is_decimal(text) && is_decimal(other) {
+                    Constant::Number
+                } else {
+                    Constant::Text
+                };
+                Self::Fails(*operator, constant(other.into())).holds_on(cell, beside)
+            }),
             Self::Outside(domain) => !domain.admits(text),
             Self::Compare((_, orders), Constant::Text(other)) => orders.contains(&text.cmp(other)),
             Self::Compare((_, orders), Constant::Number(other)) => {
@@ -135,6 +168,15 @@ impl Domain {
             Self::DateTime => xsd::DATE_TIME,
         };
         Value::parse(text, datatype) != Value::IllTyped
+    }
+}
+
+impl fmt::Display for Constant {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Number(number) => f.write_str(number),
+            Self::Text(text) => Term::string(text).fmt(f),
+        }
     }
 }
 

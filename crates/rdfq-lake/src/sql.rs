@@ -3,7 +3,7 @@
 use crate::constraint::{Bound, Constraint};
 use crate::dataset::Dataset;
 use crate::logic::Variables;
-use crate::selection::{Constant, Domain, Test};
+use crate::selection::{Constant, Domain, Reference, Test};
 
 pub(crate) fn query(constraint: &Constraint, datasets: &[Dataset]) -> String {
     let (rows, partners) = Variables::of(&constraint.form, datasets);
@@ -58,13 +58,32 @@ fn conditions_of(variables: Variables<'_>, rows: Option<Variables<'_>>) -> Vec<S
     // A partner's key is equated, and so present.
     let needed = projection.columns().skip(if rows.is_some() { projection.key.len() } else { 0 });
     let filters = projection.selection.with(needed.map(|at| (at, Test::Present))).filters;
-    let tests =
-        filters.iter().map(|(at, test)| condition(&variables.column(*at, identifier), test));
+    let tests = filters.iter().map(|(at, test)| {
+        let name = |column| variables.column(Reference { column, ..*at }, identifier);
+        condition(&name(at.column), test, &name)
+    });
     variables.equalities(rows, identifier).into_iter().chain(tests).collect()
 }
 
-fn condition(column: &str, test: &Test) -> String {
+/// `beside` names the other columns of its row.
+fn condition(column: &str, test: &Test, beside: &dyn Fn(usize) -> String) -> String {
     match test {
+        Test::Fails(operator, constant) => {
+            format!(
+                "{column} IS NOT NULL AND NOT ({})",
+                condition(column, &Test::Compare(*operator, constant.clone()), beside)
+            )
+        }
+        &Test::FailsAgainst((symbol, _), other) => {
+            let other = beside(other);
+            let are_numbers = [column, &other].map(|it| admits(it, &Domain::Decimal)).join(" AND ");
+            let [numbers, texts] = ["REAL", "TEXT"]
+                .map(|it| format!("CAST({column} AS {it}) {symbol} CAST({other} AS {it})"));
+            format!("NOT (CASE WHEN {are_numbers} THEN {numbers} ELSE {texts} END)")
+        }
+        Test::Mismatches(pattern) => {
+            format!("CAST({column} AS TEXT) NOT REGEXP {}", string(pattern.0.as_str()))
+        }
         Test::Present => format!("{column} IS NOT NULL"),
         Test::Absent => format!("{column} IS NULL"),
         Test::Outside(domain) => {
@@ -82,6 +101,18 @@ fn condition(column: &str, test: &Test) -> String {
     }
 }
 
+/// A day as `24/03/2021` or `03/24/2021`, with any of the usual separators. Which of the two a column
+/// means cannot be told from one row.
+fn is_local_day(column: &str) -> String {
+    let day = |[month, day]: [u8; 2]| {
+        let iso = format!(
+            "substr({column}, 7, 4) || '-' || substr({column}, {month}, 2) || '-' || substr({column}, {day}, 2)"
+        );
+        format!("date({iso}, '+0 days') IS {iso}")
+    };
+    format!("({column} GLOB '??[-/.]??[-/.]????' AND ({} OR {}))", day([1, 4]), day([4, 1]))
+}
+
 fn admits(column: &str, domain: &Domain) -> String {
     let digits = |others| {
         format!(
@@ -93,13 +124,16 @@ fn admits(column: &str, domain: &Domain) -> String {
     match domain {
         Domain::Integer => digits(""),
         Domain::Decimal => format!("{} AND {column} NOT GLOB '*.*.*'", digits(".")),
-        Domain::Boolean => format!("CAST({column} AS TEXT) IN ('true', 'false', '1', '0')"),
+        Domain::Boolean => format!("lower({column}) IN ('true', 'false', '1', '0')"),
         Domain::Date => {
             let zone = format!("substr({column}, 11)");
-            format!("{is_day} AND ({zone} IN ('', 'Z') OR {zone} GLOB '[-+][01][0-9]:[0-5][0-9]')")
+            format!(
+                "{is_day} AND ({zone} IN ('', 'Z') OR {zone} GLOB '[-+][01][0-9]:[0-5][0-9]') OR {}",
+                is_local_day(column)
+            )
         }
         Domain::DateTime => {
-            format!("{is_day} AND {column} GLOB '*T??:??:??*' AND datetime({column}) IS NOT NULL")
+            format!("{is_day} AND {column} GLOB '*[T ]??:??*' AND datetime({column}) IS NOT NULL")
         }
         Domain::OneOf(values) => {
             format!(

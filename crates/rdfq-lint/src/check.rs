@@ -1,75 +1,6 @@
 //! The list of checks.
 
-use rdfq_core::Error;
-use rdfq_core::internal::nearest;
-use std::fmt;
-use std::str::FromStr;
-
-/// How sure a [`Check`] is that what it finds is a fault. The surest is the greatest.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[non_exhaustive]
-pub enum Severity {
-    /// Worth a look, but often meant.
-    Hint,
-    /// Allowed, but nearly always a mistake.
-    Warning,
-    /// Against a standard, or impossible.
-    Error,
-}
-
-impl Severity {
-    pub(crate) fn score(self) -> f64 {
-        match self {
-            Self::Hint => 0.2,
-            Self::Warning => 0.8,
-            Self::Error => 0.98,
-        }
-    }
-}
-
-impl fmt::Display for Severity {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Hint => "hint",
-            Self::Warning => "warning",
-            Self::Error => "error",
-        })
-    }
-}
-
-macro_rules! checks {
-    ($($variant:ident = $name:literal, $severity:ident, $summary:literal;)*) => {
-        /// A kind of fault. It prints as its name, which is the `kind` of its findings, and parses
-        /// from it.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-        #[non_exhaustive]
-        pub enum Check {
-            $(#[doc = $summary] $variant,)*
-        }
-
-        impl Check {
-            /// Every check.
-            pub const ALL: &[Self] = &[$(Self::$variant),*];
-
-            /// Its name, such as `ill-typed`.
-            pub fn name(self) -> &'static str {
-                match self { $(Self::$variant => $name,)* }
-            }
-
-            /// How sure it is.
-            pub fn severity(self) -> Severity {
-                match self { $(Self::$variant => Severity::$severity,)* }
-            }
-
-            /// What it finds, in one line.
-            pub fn summary(self) -> &'static str {
-                match self { $(Self::$variant => $summary,)* }
-            }
-        }
-    };
-}
-
-checks! {
+rdfq_check::checks! {
     MistypedNamespace = "mistyped-namespace", Error, "A known term in a namespace that is nearly right";
     UnknownTerm = "unknown-term", Error, "A term that its vocabulary does not have";
     MisspeltTerm = "misspelt-term", Warning, "A rare property or class one slip away from a common one";
@@ -97,27 +28,49 @@ checks! {
     SharedMatch = "shared-match", Hint, "Concepts that are each the exact match of one other concept";
     Skipped = "skipped", Error, "Broken input that the reader passed over";
     ShortRow = "short-row", Warning, "A row with fewer cells than the header";
+    UnknownLanguage = "unknown-language", Warning, "A language tag of two letters that names no language";
+    LiteralForLink = "literal-for-link", Error, "A literal where a link belongs";
+    LinkForLiteral = "link-for-literal", Warning, "A link where a literal belongs";
+    WrongDatatype = "wrong-datatype", Warning, "A literal that is not of its property's datatype";
+    OutsideDomain = "outside-domain", Error, "A property on an entity that cannot be in its domain";
+    OutsideRange = "outside-range", Error, "A link to an entity that cannot be in its property's range";
+    UnexpectedClass = "unexpected-class", Hint, "An entity whose classes are unrelated to a domain or a range";
+    DisjointClasses = "disjoint-classes", Error, "An entity in two disjoint classes";
+    DisjointProperties = "disjoint-properties", Error, "One value for two disjoint properties";
+    EmptyClass = "empty-class", Error, "A class that can have no member";
+    TooManyValues = "too-many-values", Error, "More values than a functional property or a cardinality allows";
+    TooFewValues = "too-few-values", Hint, "Fewer values than a cardinality asks for";
+    SharedKey = "shared-key", Warning, "Entities that share a key which the ontology states";
+    SameAndDifferent = "same-and-different", Error, "Entities that are stated to be both the same and different";
+    DoubtfulAxiom = "doubtful-axiom", Warning, "An axiom that most of its uses break";
+    DeprecatedTerm = "deprecated-term", Warning, "A use of a deprecated class or property";
+    MixedNamespaces = "mixed-namespaces", Warning, "Both the http and the https form of schema.org";
+    SharedLabel = "shared-label", Hint, "Concepts of one scheme with the same preferred label";
+    MissingLanguage = "missing-language", Hint, "A concept with no preferred label in a language that nearly all have";
+    TopConceptWithParent = "top-concept-with-parent", Warning, "A top concept that has a broader one in its scheme";
+    RelatedInHierarchy = "related-in-hierarchy", Warning, "A concept that is related to one above it";
+    RedundantBroader = "redundant-broader", Hint, "A broader link that other links imply";
+    OrphanConcept = "orphan-concept", Hint, "A concept with no link to another, where nearly all have one";
+    MappingClash = "mapping-clash", Error, "Mappings between two concepts that exclude each other";
+    RepeatedObservation = "repeated-observation", Error, "Observations of a cube that agree in every dimension";
+    MissingDimension = "missing-dimension", Error, "An observation that lacks a dimension of its cube";
+    UnlistedCode = "unlisted-code", Error, "A code that is not in its dimension's list";
 }
 
 impl Check {
-    pub(crate) fn named(name: &str) -> Option<Self> {
-        Self::ALL.iter().copied().find(|check| check.name() == name)
-    }
-}
-
-impl fmt::Display for Check {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
-    }
-}
-
-impl FromStr for Check {
-    type Err = Error;
-
-    fn from_str(name: &str) -> Result<Self, Error> {
-        Self::named(name).ok_or_else(|| {
-            let near = nearest(name, Self::ALL.iter().map(|check| check.name())).unwrap_or(name);
-            Error::invalid_option("check", format!("there is no {name}; the nearest is {near}"))
-        })
+    /// Whether its fixes, as a rule, only spell the same thing rightly.
+    pub(crate) fn keeps_meaning(self) -> bool {
+        matches!(
+            self,
+            Self::MistypedNamespace
+                | Self::IllTyped
+                | Self::InvalidLanguageTag
+                | Self::OuterWhiteSpace
+                | Self::ControlCharacter
+                | Self::GarbledText
+                | Self::HtmlEntity
+                | Self::InvisibleCharacter
+                | Self::InvalidIri
+        )
     }
 }

@@ -1,42 +1,53 @@
 //! The graph under lint, with what every check asks of it.
 
 use crate::Check;
+use crate::namespaces::{OWL, rdf};
 use crate::text::visible;
 use crate::vocabulary::Vocabularies;
-use rdfq_core::internal::{Names, PropertyIndex, Store, TermId, rdf};
-use rdfq_core::{Graph, Term};
+use rdfq_check::{Context, Node, Property, Term};
 use rustc_hash::FxHashMap;
-use std::ops::Range;
+use std::ops::Deref;
+use std::sync::{Arc, OnceLock};
 
-pub(crate) const OWL: &str = "http://www.w3.org/2002/07/owl#";
-pub(crate) const SKOS: &str = "http://www.w3.org/2004/02/skos/core#";
+/// A fact, read as one of a property that it implies.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Statement {
+    pub subject: Node,
+    pub value: Node,
+    pub fact: [Node; 3],
+}
 
 pub(crate) struct Data<'a> {
-    pub store: &'a Store,
-    pub names: Names,
-    pub vocabularies: Vocabularies,
+    context: &'a Context,
     /// For each term that the reader found poor, its first place in the input and the cause.
-    pub poor_terms: FxHashMap<TermId, &'a str>,
-    types: Option<&'a PropertyIndex>,
-    ontology: Option<&'a Graph>,
+    pub poor_terms: FxHashMap<Node, &'a str>,
+    /// Why a check could not look at everything.
+    pub incomplete: OnceLock<&'static str>,
+    types: Option<Property<'a>>,
     switched_off: &'a [Check],
 }
 
+impl Deref for Data<'_> {
+    type Target = Context;
+
+    fn deref(&self) -> &Context {
+        self.context
+    }
+}
+
 impl<'a> Data<'a> {
-    pub fn new(graph: &'a Graph, ontology: Option<&'a Graph>, switched_off: &'a [Check]) -> Self {
-        let store = graph.store();
-        let poor_terms = graph.load_findings().iter().filter_map(|finding| {
+    pub fn new(context: &'a Context, switched_off: &'a [Check]) -> Self {
+        let poor_terms = context.graph().load_findings().iter().filter_map(|finding| {
             Check::named(finding.kind()).filter(|check| is_about_a_term(*check))?;
             let term = finding.value().or(finding.property()).or(finding.entity())?;
-            Some((store.id(term)?, finding.reasons().first()?.as_str()))
+            Some((context.node(term)?, finding.reasons().first()?.as_str()))
         });
+        let types = context.property_named(rdf::TYPE);
         Self {
-            store,
-            names: Names::new(graph),
-            vocabularies: Vocabularies::new(ontology),
+            context,
             poor_terms: poor_terms.collect(),
-            types: store.property_named(rdf::TYPE),
-            ontology,
+            incomplete: OnceLock::new(),
+            types,
             switched_off,
         }
     }
@@ -45,68 +56,65 @@ impl<'a> Data<'a> {
         !self.switched_off.contains(&check)
     }
 
-    pub fn literals(&self) -> Range<u32> {
-        self.store.ids_starting_with("\"")
+    pub fn mark_incomplete(&self, reason: &'static str) {
+        self.incomplete.get_or_init(|| reason);
     }
 
-    pub fn iris_in(&self, namespace: &str) -> Range<u32> {
-        self.store.ids_starting_with(&format!("<{namespace}"))
+    /// All that the data states or implies of a property, in no order.
+    pub fn statements(&self, property: &str) -> Vec<Statement> {
+        let mut statements = Vec::new();
+        for (by, is_inverted) in self.ontology().implying(property) {
+            let Some(by) = self.property_named(by.text()) else { continue };
+            statements.extend(by.by_subject().pairs().map(|(a, b)| {
+                let [subject, value] = if is_inverted { [b, a] } else { [a, b] };
+                Statement { subject, value, fact: [a, by.node(), b] }
+            }));
+        }
+        statements
     }
 
-    pub fn text(&self, id: TermId) -> &'a str {
-        self.store.term(id).text()
+    pub fn instances(&self, class: Node) -> &'a [Node] {
+        self.types.map_or(&[], |types| types.by_object().get(class))
     }
 
-    pub fn term(&self, id: TermId) -> Term {
-        self.store.term(id).to_term()
+    pub fn vocabularies(&self) -> Arc<Vocabularies> {
+        self.shared(|| Vocabularies::new(self.ontology().given()))
     }
 
-    pub fn is_described(&self, id: TermId) -> bool {
-        self.store.signature_of(id).is_some()
+    pub fn is_described(&self, id: Node) -> bool {
+        !self.properties_of(id).is_empty()
     }
 
-    pub fn property(&self, namespace: &str, name: &str) -> Option<&'a PropertyIndex> {
-        self.store.property_named(&format!("{namespace}{name}"))
+    pub fn property_in(&self, namespace: &str, name: &str) -> Option<Property<'a>> {
+        self.context.property_named(&format!("{namespace}{name}"))
     }
 
     /// Each class with its instances.
-    pub fn classes(&self) -> impl Iterator<Item = (TermId, &'a [TermId])> + use<'a> {
+    pub fn classes(&self) -> impl Iterator<Item = (Node, &'a [Node])> + use<'a> {
         self.types.into_iter().flat_map(|types| types.by_object().groups())
     }
 
     /// Whether a term has instances or is declared a class.
-    pub fn is_class(&self, id: TermId) -> bool {
+    pub fn is_class(&self, id: Node) -> bool {
         self.types.is_some_and(|types| {
-            let is_metaclass = |&class: &TermId| split(self.text(class)).1 == "Class";
-            !types.by_object().get(id).is_empty()
+            let is_metaclass = |&class: &Node| split(self.text(class)).1 == "Class";
+            !self.instances(id).is_empty()
                 || (self.is_described(id) && types.by_subject().get(id).iter().any(is_metaclass))
         })
     }
 
-    pub fn types_of(&self, id: TermId) -> &'a [TermId] {
+    pub fn types_of(&self, id: Node) -> &'a [Node] {
         self.types.map_or(&[], |types| types.by_subject().get(id))
     }
 
     /// Whether the data or the ontology puts `property` in the OWL class with this name.
-    pub fn is_declared(&self, property: TermId, class: &str) -> bool {
-        let (property, class) = (self.term(property), Term::iri(&format!("{OWL}{class}")));
-        let mut graphs = self.ontology.into_iter().chain([self.names.graph()]);
-        graphs.any(|graph| graph.objects(&property, &Term::iri(rdf::TYPE)).any(|of| of == class))
-    }
-
-    /// An entity or a value in a sentence.
-    pub fn label(&self, id: TermId) -> String {
-        self.names.label(&self.term(id))
-    }
-
-    /// A property in a sentence.
-    pub fn name(&self, property: TermId) -> String {
-        self.names.property(&self.term(property))
+    pub fn is_declared(&self, property: Node, class: &str) -> bool {
+        self.ontology().is_a(&self.term(property), &Term::iri(&format!("{OWL}{class}")))
     }
 
     /// An IRI in a sentence about its spelling.
     pub fn spelt(&self, iri: &str) -> String {
-        visible(&self.names.turtle(&Term::iri(iri)))
+        visible(&self.prefixed(iri))
     }
 }
 

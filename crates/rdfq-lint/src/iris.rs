@@ -5,15 +5,15 @@ use crate::data::{Data, split};
 use crate::fault::{Fault, Site};
 use crate::text::{self, code_point, is_invisible};
 use rayon::prelude::*;
+use rdfq_check::Node;
 use rdfq_core::Term;
-use rdfq_core::internal::TermId;
 use std::borrow::Cow;
 
 /// What the reader resolves a relative IRI against, where no base is stated.
 const NO_BASE: &str = "file:///";
 
 pub(crate) fn faults(data: &Data<'_>) -> Vec<Fault> {
-    let ids = data.iris_in("").into_par_iter().map(TermId);
+    let ids = Vec::from_iter(data.iris_in("")).into_par_iter();
     let doubtful = ids.filter(|id| !is_plain(data.text(*id)) || data.poor_terms.contains_key(id));
     doubtful.flat_map_iter(|id| examine(data, id)).collect()
 }
@@ -26,7 +26,7 @@ fn is_plain(iri: &str) -> bool {
         && !iri.bytes().fold(false, |any, byte| any | is_odd(byte))
 }
 
-fn examine(data: &Data<'_>, id: TermId) -> Vec<Fault> {
+fn examine(data: &Data<'_>, id: Node) -> Vec<Fault> {
     let (site, written) = (Site::Term(id), data.text(id));
     let mut iri = Cow::Borrowed(written);
     let mut faults = text::mend(data, site, "An IRI", &mut iri);
@@ -56,7 +56,10 @@ fn examine(data: &Data<'_>, id: TermId) -> Vec<Fault> {
     let is_explained = !faults.is_empty() && !iri.contains(needs_escape);
     if data.runs(Check::InvalidIri) && !is_explained {
         let reason = data.poor_terms.get(&id).map(|&reason| reason.to_owned());
-        if iri.contains(needs_escape) {
+        if is_run_together(written) {
+            let group = "An IRI holds several addresses";
+            faults.push(Fault { reason, ..Fault::new(Check::InvalidIri, site, group) });
+        } else if iri.contains(needs_escape) {
             let group = "An IRI has a space, or another character that must be percent-encoded";
             faults.push(Fault { reason, ..Fault::new(Check::InvalidIri, site, group) });
         } else if let Some(reason) = reason {
@@ -68,8 +71,18 @@ fn examine(data: &Data<'_>, id: TermId) -> Vec<Fault> {
     }
     let escape = |c| if needs_escape(c) { format!("%{:02X}", u32::from(c)) } else { c.into() };
     let iri: String = iri.chars().map(escape).collect();
-    let new = (iri != written).then(|| Term::iri(&iri));
+    let new = (iri != written && !is_run_together(written)).then(|| Term::iri(&iri));
+    // To give one described entity the name of another is to merge them.
+    let other = new.as_ref().and_then(|new| data.node(new));
+    if data.is_described(id) && other.is_some_and(|other| data.is_described(other)) {
+        faults[0].is_guess = true;
+    }
     faults.into_iter().map(|fault| fault.replaced_by(new.clone())).collect()
+}
+
+/// To encode the spaces of a list would make one address that looks right and leads nowhere.
+fn is_run_together(iri: &str) -> bool {
+    iri.split_whitespace().skip(1).any(|part| part.contains("://") || part.starts_with("www."))
 }
 
 /// White space within an IRI parts two words, so it becomes what parts the others.
@@ -172,8 +185,9 @@ mod tests {
         };
         let triples = (0..2000).map(&mut iri).map(|iri| Triple::new(iri.clone(), iri.clone(), iri));
         let graph: Graph = triples.collect();
-        let data = Data::new(&graph, None, &[]);
-        let naive = data.iris_in("").flat_map(|id| examine(&data, TermId(id))).count();
+        let context = rdfq_check::Context::new(&graph);
+        let data = Data::new(&context, &[]);
+        let naive = data.iris_in("").flat_map(|id| examine(&data, id)).count();
         assert!(naive > 0);
         assert_eq!(faults(&data).len(), naive);
     }

@@ -18,20 +18,24 @@
 //! # Ok::<_, rdfq_core::Error>(())
 //! ```
 
+mod axioms;
 mod check;
+mod cubes;
 mod data;
 mod fault;
 mod iris;
 mod links;
 mod lint;
 mod literals;
-mod mends;
+mod namespaces;
+mod passes;
 mod report;
-mod slips;
+mod skos;
 mod structure;
 mod text;
 mod vocabulary;
 
-pub use check::{Check, Severity};
+pub use check::Check;
 pub use lint::Lint;
+pub use rdfq_check::Severity;
 pub use report::Report;

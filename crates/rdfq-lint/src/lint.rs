@@ -1,25 +1,8 @@
 //! Which checks to run, and running them.
 
-use crate::data::Data;
-use crate::fault::Fault;
-use crate::structure::{hierarchies, identifiers, inverses, labels};
-use crate::{Check, Report, iris, links, literals, vocabulary};
-use rayon::prelude::*;
-use rdfq_core::{Control, Error, Graph};
-
-/// Where two passes would mend one term, the earlier one does.
-const PASSES: &[fn(&Data<'_>) -> Vec<Fault>] = &[
-    vocabulary::faults,
-    literals::faults,
-    literals::misfit_cells,
-    iris::faults,
-    hierarchies::faults,
-    links::replaced::faults,
-    links::undescribed::faults,
-    labels::faults,
-    inverses::faults,
-    identifiers::faults,
-];
+use crate::{Check, Report, passes};
+use rdfq_check::{Context, Control, Detector, Dossier, Error, Graph};
+use std::sync::Arc;
 
 /// Looks for the faults that need no knowledge of the data's subject.
 ///
@@ -65,19 +48,28 @@ impl Lint {
         Self { control, ..self }
     }
 
+    /// The ontology, if one was given.
+    pub fn ontology(&self) -> Option<&Graph> {
+        self.ontology.as_ref()
+    }
+
+    /// The checks that are on, for a [`Context`] that has the [`ontology`](Self::ontology).
+    pub fn detectors(&self) -> Vec<Arc<dyn Detector>> {
+        passes::all(&self.switched_off, &self.control).concat()
+    }
+
     /// Checks a graph. The report includes what [`Graph::load_findings`] has.
     pub fn run(&self, graph: &Graph) -> Result<Report, Error> {
-        self.control.report("linting", 0, None);
-        let data = Data::new(graph, self.ontology.as_ref(), &self.switched_off);
-        let outcomes: Vec<_> =
-            PASSES.par_iter().map(|pass| self.control.check().map(|()| pass(&data))).collect();
-        let (mut faults, mut incomplete) = (Vec::new(), None);
-        for outcome in outcomes {
-            match outcome {
-                Ok(found) => faults.extend(found.into_iter().filter(|f| data.runs(f.check))),
-                Err(stop) => incomplete = Some(stop.into_incomplete()?),
-            }
-        }
-        Ok(Report::new(&data, faults, incomplete))
+        let context = Context::new(graph).with_control(self.control.clone());
+        let context = self.ontology.iter().fold(context, Context::with_ontology);
+        let gathered = |detectors: &[Arc<dyn Detector>]| {
+            let mut dossier = Dossier::new();
+            detectors.iter().try_for_each(|it| dossier.gather(&**it, &context)).map(|()| dossier)
+        };
+        let [first, second] = passes::all(&self.switched_off, &self.control);
+        let (first, second) = rayon::join(|| gathered(&first), || gathered(&second));
+        let mut dossier = first?;
+        dossier.append(second?);
+        Ok(Report { graph: graph.clone(), findings: dossier.into_findings(&context) })
     }
 }

@@ -19,16 +19,20 @@ pub(crate) fn mend(data: &Data<'_>, site: Site, what: &str, text: &mut Cow<'_, s
         *text = unescaped(text).into();
     }
     if data.runs(Check::GarbledText) && !text.is_ascii() {
-        if let Some((mended, garbled)) = ungarbled(text) {
+        if let Some((mut mended, garbled)) = ungarbled(text) {
             let group = format!("{what} was written as UTF-8 and read as Windows-1252 or Latin-1");
             let meant = ungarbled(garbled).map(|(meant, _)| meant).unwrap_or_default();
-            let reason = format!("“{}” stands for “{}”", visible(garbled), visible(&meant));
-            faults.push(Fault::new(Check::GarbledText, site, group).because(reason));
-            *text = mended.into();
+            let mut reason = format!("“{}” stands for “{}”", visible(garbled), visible(&meant));
             // The same may have happened to it more than once.
-            while let Some((mended, _)) = ungarbled(text) {
+            while let Some((again, _)) = ungarbled(&mended) {
+                mended = again;
+            }
+            if mended.contains(char::REPLACEMENT_CHARACTER) || has_sign_for_letter(&mended) {
+                reason += ", which is no letter: the text was garbled in another way before that";
+            } else {
                 *text = mended.into();
             }
+            faults.push(Fault::new(Check::GarbledText, site, group).because(reason));
         }
         if text.contains(char::REPLACEMENT_CHARACTER) {
             let group = format!("{what} has U+FFFD where a character was lost in decoding");
@@ -124,6 +128,14 @@ fn ungarbled(text: &str) -> Option<(String, &str)> {
         rest = &rest[taken..];
     }
     Some((mended, garbled))
+}
+
+/// As in “Mart¡n”: what Windows-1252 makes of the letters of older code pages.
+fn has_sign_for_letter(text: &str) -> bool {
+    text.match_indices(|c| "¡¢£¤¥¦§¨¬¯¶¸¿‚„†‡‰".contains(c)).any(|(at, sign)| {
+        text[..at].ends_with(char::is_alphabetic)
+            && text[at + sign.len()..].starts_with(char::is_lowercase)
+    })
 }
 
 /// Whether a character takes no room, or is white space other than the plain one. The joiners

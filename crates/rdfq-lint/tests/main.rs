@@ -77,6 +77,9 @@ fn faulty_values_are_mended() {
         (Check::ControlCharacter, "'it\\u0092s\\u0000'", "'it’s'"),
         (Check::GarbledText, "'JÃ¼lich'", "'Jülich'"),
         (Check::GarbledText, "'JÃƒÂ¼lich'", "'Jülich'"),
+        (Check::GarbledText, "'MartÂ¡n'", "'MartÂ¡n'"),
+        (Check::GarbledText, "'Jï¿½lich'", "'Jï¿½lich'"),
+        (Check::GarbledText, "'Â¡hola!'", "'¡hola!'"),
         (Check::GarbledText, "'J\\uFFFDlich'", "'J\\uFFFDlich'"),
         (Check::HtmlEntity, "'J&amp;uuml;lich'", "'Jülich'"),
         (Check::HtmlEntity, "' J&#252;lich'", "'Jülich'"),
@@ -212,13 +215,19 @@ fn a_rename_reaches_every_place_and_named_graph() {
 }
 
 #[test]
+fn addresses_that_were_run_together_are_not_encoded_into_one() {
+    let data = read(Format::NTriples, "<urn:a> <urn:p> <http://a.org/ or http://b.org/> .");
+    assert_eq!(kinds(&Lint::new(), &data), ["invalid-iri"]);
+    assert!(Lint::new().run(&data).unwrap().patch().is_empty());
+}
+
+#[test]
 fn what_the_reader_saw_is_listed_once() {
     let data =
         read(Format::NTriples, "<urn:a b> <urn:p> <c> .\nbroken\n<urn:a> <urn:p> <www.a.org> .");
-    assert_eq!(
-        kinds(&Lint::new(), &data),
-        ["missing-scheme", "invalid-iri", "skipped", "relative-iri"]
-    );
+    let mut all = kinds(&Lint::new(), &data);
+    all.sort_unstable();
+    assert_eq!(all, ["invalid-iri", "missing-scheme", "relative-iri", "skipped"]);
     let lint = Lint::new().without(Check::Skipped).without(Check::InvalidIri);
     assert_eq!(kinds(&lint, &data), ["missing-scheme", "relative-iri"]);
 }
@@ -228,8 +237,10 @@ fn tables_are_linted_by_cell() {
     let rows: String = (0..30).map(|number| format!("{number},Ada,{}\n", 20 + number)).collect();
     assert_eq!(kinds(&Lint::new(), &read(Format::Csv, &format!("id,name,age\n{rows}"))), [""; 0]);
     let dirty = read(Format::Csv, &format!("id,name,age\n{rows}1,N/A,4x\n"));
-    let expected = ["placeholder", "shared-identifier", "shared-identifier", "misfit-cell"];
-    assert_eq!(kinds(&Lint::new(), &dirty), expected);
+    let expected = ["misfit-cell", "placeholder", "shared-identifier", "shared-identifier"];
+    let mut all = kinds(&Lint::new(), &dirty);
+    all.sort_unstable();
+    assert_eq!(all, expected);
     let cells = Lint::new().run(&dirty).unwrap().patch().cells(&dirty);
     assert_eq!(cells, Some(vec![(31, "name".into(), String::new())]));
 }
@@ -275,9 +286,29 @@ fn mangled_terms_cause_no_panic_and_the_patch_applies() {
 
 #[test]
 fn every_check_is_in_the_docs_with_its_severity() {
-    let docs = include_str!("../../../docs/lint.md");
+    let docs = concat!(
+        include_str!("../../../docs/lint.md"),
+        include_str!("../../../docs/vocabularies.md")
+    );
     for check in Check::ALL {
         assert!(docs.contains(&format!("| `{check}` | {} |", check.severity())), "{check}");
         assert_eq!(check.name().parse::<Check>().unwrap(), *check);
+    }
+}
+
+#[test]
+#[allow(clippy::disallowed_methods, reason = "it reads the sources")]
+fn the_checks_need_only_the_public_api() {
+    let mut open = vec![std::path::PathBuf::from(concat!(env!("CARGO_MANIFEST_DIR"), "/src"))];
+    while let Some(path) = open.pop() {
+        match std::fs::read_dir(&path) {
+            Ok(entries) => open.extend(entries.map(|entry| entry.unwrap().path())),
+            Err(_) => {
+                let source = std::fs::read_to_string(&path).unwrap();
+                for hidden in ["internal", ".store()", ".names()", "particulars", ".index()"] {
+                    assert!(!source.contains(hidden), "{} uses {hidden}", path.display());
+                }
+            }
+        }
     }
 }

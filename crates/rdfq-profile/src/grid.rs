@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 use rdfq_core::TermKind;
 use rdfq_core::internal::Store;
-use rdfq_core::relation::{Cell, Family, Relation};
+use rdfq_views::internal::relation::{Cell, Family, Relation};
 
 pub(crate) struct Grid {
     pub rows: usize,

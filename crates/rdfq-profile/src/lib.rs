@@ -18,18 +18,23 @@
 
 mod dependency;
 mod export;
-mod formats;
 mod grid;
 mod inclusion;
+mod json;
+mod matching;
+mod multivalued;
 mod partition;
 mod profile;
 mod profiler;
 mod scope;
 mod search;
 mod statistics;
+mod text;
 
 pub use dependency::{FunctionalDependency, Key, OrderDependency};
 pub use inclusion::{Inclusion, Side, Spill};
+pub use matching::MatchingDependency;
+pub use multivalued::MultivaluedDependency;
 pub use profile::{Profile, Table};
 pub use profiler::{Profiler, Task};
 pub use scope::Grouping;
@@ -38,5 +43,5 @@ pub use statistics::Column;
 /// What sibling crates share. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::inclusion::write_value;
+    pub use crate::inclusion::{near_inclusions, write_value};
 }

@@ -6,9 +6,10 @@ use crate::profiler::Task;
 use crate::scope::{Origin, Scope};
 use crate::search::{Goal, Met};
 use crate::statistics::Column;
+use crate::{MatchingDependency, MultivaluedDependency};
 use rdfq_core::internal::{Names, list};
-use rdfq_core::relation::{Family, Relation};
 use rdfq_core::{Incomplete, Term};
+use rdfq_views::internal::relation::{Family, Relation};
 use std::cmp::Reverse;
 
 /// What holds in some tables, and between them.
@@ -17,6 +18,7 @@ pub struct Profile {
     pub(crate) tasks: Vec<Task>,
     pub(crate) tables: Vec<Table>,
     pub(crate) inclusions: Vec<Inclusion>,
+    pub(crate) near_inclusions: Vec<Inclusion>,
     pub(crate) incomplete: Option<Incomplete>,
 }
 
@@ -31,6 +33,12 @@ impl Profile {
         &self.inclusions
     }
 
+    /// The likely foreign keys of one column that a few rows break, the likeliest first. They are not
+    /// sought under a memory budget, nor across parts.
+    pub fn near_inclusions(&self) -> &[Inclusion] {
+        &self.near_inclusions
+    }
+
     /// Why some dependencies may be missing, if a limit was met. Those given still hold.
     pub fn incomplete(&self) -> Option<&Incomplete> {
         self.incomplete.as_ref()
@@ -43,8 +51,11 @@ impl Profile {
             table.keys.truncate(count);
             table.functional.truncate(count);
             table.orders.truncate(count);
+            table.matching.truncate(count);
+            table.multivalued.truncate(count);
         }
         self.inclusions.truncate(count);
+        self.near_inclusions.truncate(count);
         self
     }
 }
@@ -60,6 +71,8 @@ pub struct Table {
     pub(crate) keys: Vec<Key>,
     pub(crate) functional: Vec<FunctionalDependency>,
     pub(crate) orders: Vec<OrderDependency>,
+    pub(crate) matching: Vec<MatchingDependency>,
+    pub(crate) multivalued: Vec<MultivaluedDependency>,
 }
 
 /// What is remembered of a column once its graph is gone.
@@ -74,17 +87,19 @@ pub(crate) struct Property {
 
 impl Table {
     pub(crate) fn new(names: &Names, scope: &Scope, relation: &Relation) -> Self {
-        let property = |(term, column): (&Term, &rdfq_core::relation::Column)| Property {
-            term: term.clone(),
-            name: match scope.origin {
-                Origin::Table => names.bare_name(term).replace(char::is_control, " "),
-                _ => names.property(term),
-            },
-            is_single_valued: column.is_single_valued(),
-            is_quantity: column.cells().iter().all(|cell| {
-                cell.single().is_some_and(|code| relation.scale().family(code) != Family::Unordered)
-            }),
-        };
+        let property =
+            |(term, column): (&Term, &rdfq_views::internal::relation::Column)| Property {
+                term: term.clone(),
+                name: match scope.origin {
+                    Origin::Table => names.bare_name(term).replace(char::is_control, " "),
+                    _ => names.property(term),
+                },
+                is_single_valued: column.is_single_valued(),
+                is_quantity: column.cells().iter().all(|cell| {
+                    cell.single()
+                        .is_some_and(|code| relation.scale().family(code) != Family::Unordered)
+                }),
+            };
         Self {
             name: scope.name.clone(),
             origin: scope.origin.clone(),
@@ -94,6 +109,8 @@ impl Table {
             keys: Vec::new(),
             functional: Vec::new(),
             orders: Vec::new(),
+            matching: Vec::new(),
+            multivalued: Vec::new(),
         }
     }
 
@@ -206,5 +223,15 @@ impl Table {
     /// All minimal order dependencies that no functional one implies, ranked likewise.
     pub fn order_dependencies(&self) -> &[OrderDependency] {
         &self.orders
+    }
+
+    /// All minimal matching dependencies that some pair of rows meets, the best supported first.
+    pub fn matching_dependencies(&self) -> &[MatchingDependency] {
+        &self.matching
+    }
+
+    /// All minimal multivalued dependencies that no functional one explains, smallest first.
+    pub fn multivalued_dependencies(&self) -> &[MultivaluedDependency] {
+        &self.multivalued
     }
 }

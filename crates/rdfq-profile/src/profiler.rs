@@ -6,11 +6,12 @@ use crate::profile::{Profile, Table};
 use crate::scope::{self, Grouping, Scope};
 use crate::search::{self, Goal, Limits};
 use crate::statistics::Column;
+use crate::{MultivaluedDependency, matching, multivalued};
 use rayon::prelude::*;
 use rdfq_core::internal::{Names, Stop, check_share};
 use rdfq_core::path::Path;
-use rdfq_core::relation::{Relation, Scale};
 use rdfq_core::{Control, Error, Graph, Incomplete};
+use rdfq_views::internal::relation::{Relation, Scale};
 use std::sync::Arc;
 
 /// Each pair of columns is a search of its own, so their number has to end somewhere.
@@ -30,6 +31,10 @@ pub enum Task {
     Inclusion,
     /// Order dependencies.
     Order,
+    /// Matching dependencies, which are sought only if asked for.
+    Matching,
+    /// Multivalued dependencies, likewise.
+    Multivalued,
 }
 
 /// Finds the keys and dependencies of tables, or of the classes or views of a graph.
@@ -77,7 +82,7 @@ impl Default for Profiler {
 }
 
 impl Profiler {
-    /// A profiler that looks for everything, exactly.
+    /// A profiler that looks, exactly, for all but matching and multivalued dependencies.
     pub fn new() -> Self {
         Self::default()
     }
@@ -151,7 +156,7 @@ impl Profiler {
         }
         let spill = self.spill.as_ref().map(|(budget, spill)| (*budget, &**spill));
         let mut inclusions = inclusion::Search::new(spill, self.limits, &self.control)?;
-        let (mut tables, mut incomplete) = (Vec::new(), None);
+        let (mut tables, mut near_inclusions, mut incomplete) = (Vec::new(), Vec::new(), None);
         for part in 0..part_count {
             let graph = load(part)?;
             let (names, scale) = (Names::new(&graph), Arc::new(Scale::new(graph.store(), &[])));
@@ -172,6 +177,9 @@ impl Profiler {
             }
             if self.wants(Task::Inclusion) {
                 inclusions.add_part(part, &names, &scale)?;
+                if spill.is_none() {
+                    near_inclusions.extend(inclusion::near_inclusions(&names));
+                }
             }
         }
         let (inclusions, cut) = inclusions.finish(load)?;
@@ -179,6 +187,7 @@ impl Profiler {
             tasks: self.tasks.clone(),
             tables,
             inclusions,
+            near_inclusions,
             incomplete: incomplete.or(cut),
         })
     }
@@ -218,7 +227,29 @@ impl Profiler {
             let term = || store.term(scope.entities[row as usize]).to_term();
             terms[row as usize].get_or_insert_with(term).clone()
         });
-        (table, stop.or(too_wide))
+        let mut stop = stop.or(too_wide);
+        if self.wants(Task::Multivalued) {
+            let (found, cut) = multivalued::search(&grid, self.limits, &self.control);
+            table.multivalued =
+                found.iter().map(|it| MultivaluedDependency::new(it, &table.properties)).collect();
+            stop = stop.or(cut);
+        }
+        if self.wants(Task::Matching) {
+            let ids: Vec<_> = scope.properties.iter().map(|it| store.id(it)).collect();
+            let text = |row: u32, column: usize| {
+                relation.cell(row, column).single()?;
+                Some(
+                    store
+                        .term(*store.objects(scope.entities[row as usize], ids[column]?).first()?)
+                        .text(),
+                )
+            };
+            match matching::search(&grid, &text, &table.properties, self.limits, &self.control) {
+                Ok(found) => table.matching = found,
+                Err(cut) => stop = stop.or(Some(cut)),
+            }
+        }
+        (table, stop)
     }
 
     fn order_goals(&self, grid: &Grid) -> (Vec<Goal>, Option<Stop>) {

@@ -1,8 +1,8 @@
 //! What one column holds.
 
-use rdfq_core::internal::{Names, TermRef, local_name, rdf};
-use rdfq_core::relation::{Code, Family, Relation};
+use rdfq_core::internal::{Names, TermRef, local_name, rdf, stand_ins};
 use rdfq_core::{Term, TermKind};
+use rdfq_views::internal::relation::{Code, Family, Relation};
 use rustc_hash::FxHashMap;
 use std::cmp::Reverse;
 
@@ -32,14 +32,17 @@ impl Column {
     ) -> Self {
         let (store, scale) = (names.graph().store(), relation.scale());
         let cells = relation.columns()[position].cells();
-        let mut codes: Vec<Code> =
-            cells.iter().flat_map(|cell| relation.values(cell)).copied().collect();
+        let index = store.id(property).and_then(|id| store.property(id));
+        let stand_ins = index.iter().flat_map(|index| stand_ins(store, index));
+        let stand_ins: Vec<_> = stand_ins.filter_map(|id| scale.code(id)).collect();
+        let real = |cell| relation.values(cell).iter().filter(|it| !stand_ins.contains(it));
+        let mut codes: Vec<Code> = cells.iter().flat_map(real).copied().collect();
+        let filled = cells.iter().filter(|cell| real(cell).next().is_some()).count();
         codes.sort_unstable();
         let values: Vec<(Code, usize)> =
             codes.chunk_by(PartialEq::eq).map(|same| (same[0], same.len())).collect();
         // The scale knows one term for all the spellings of a number, perhaps another column's.
         let mut own_terms = FxHashMap::default();
-        let index = store.id(property).and_then(|id| store.property(id));
         for (id, _) in index.iter().flat_map(|index| index.by_object().groups()) {
             if let Some(code) = scale.code(id).filter(|&c| scale.family(c) != Family::Unordered) {
                 own_terms.entry(code).or_insert(id);
@@ -64,7 +67,7 @@ impl Column {
         Self {
             property: property.clone(),
             value_type,
-            missing: relation.entities().len() - cells.len(),
+            missing: relation.entities().len() - filled,
             distinct: values.len(),
             range: range.map(|(least, most)| (term(least).to_term(), term(most).to_term())),
             commonest: commonest(repeated).into_iter().map(|(t, n)| (t.to_term(), n)).collect(),
@@ -84,7 +87,8 @@ impl Column {
         &self.value_type
     }
 
-    /// How many entities have no value, or only a placeholder.
+    /// How many entities have no value, or only one that stands for none: `NULL`, or `NA` and `-999`
+    /// among numbers.
     pub fn missing(&self) -> usize {
         self.missing
     }

@@ -210,10 +210,11 @@ impl Candidates<'_> {
             // Unless a person says that they must agree, of two spellings only the commoner is right.
             let written =
                 present.filter(|&it| is_stated || column.count(other.value) > column.count(it));
-            let slip = written.and_then(|written| spelling::slip(self.data, other.value, written));
+            let slip = written
+                .and_then(|written| spelling::slip(self.data, property, other.value, written));
             let reverse_slip = present.filter(|_| slip.is_some()).and_then(|written| {
                 let [theirs, own] = [other.value, written].map(|it| f64::from(column.count(it)));
-                Some((spelling::slip(self.data, written, other.value)?, theirs / own))
+                Some((spelling::slip(self.data, property, written, other.value)?, theirs / own))
             });
             states.push(State {
                 basis: other.basis,

@@ -7,6 +7,8 @@ use std::cmp::Reverse;
 const COMMONEST: usize = 32;
 /// With fewer values than this, the outer percentiles say nothing.
 const FEWEST_FOR_A_RANGE: usize = 200;
+/// For a column whose middle half is all one value.
+const LONGEST_TAIL: f64 = 50.0;
 
 pub struct Column {
     /// The distinct values in order, with their counts.
@@ -23,6 +25,8 @@ pub struct Column {
     pub datatype: Option<String>,
     /// The first and last percentiles of a column of numbers or dates.
     pub range: Option<[TermId; 2]>,
+    /// How far those lie below and above the median, in widths of the middle half.
+    tails: [f64; 2],
 }
 
 impl Column {
@@ -40,6 +44,7 @@ impl Column {
             having_more.resize(having_more.len().max(values.len()), 0);
             having_more[..values.len()].iter_mut().for_each(|count| *count += 1);
         }
+        let (range, tails) = usual_range(store, &counts, total).unzip();
         Self {
             total,
             commonest: repeated.iter().take(COMMONEST).map(|&&(value, _)| value).collect(),
@@ -47,7 +52,8 @@ impl Column {
             many_valued: f64::from(having_more[1]) / f64::from(having_more[0]),
             having_more,
             datatype: usual_datatype(store, &counts, total),
-            range: usual_range(store, &counts, total),
+            range,
+            tails: tails.unwrap_or_default(),
             counts,
         }
     }
@@ -79,7 +85,7 @@ impl Column {
     /// How far a value lies outside the usual range, in widths of that range. Quantities are taken
     /// on a logarithmic scale too, since long tails are natural to them.
     pub fn extremeness(&self, store: &Store, value: TermId) -> f64 {
-        let place = |id| magnitude(store.value(id));
+        let place = |id| store.value(id).magnitude();
         let Some((Some(at), [Some(low), Some(high)])) =
             self.range.map(|range| (place(value), range.map(place)))
         else {
@@ -94,13 +100,17 @@ impl Column {
             _ => beyond(|x| x),
         }
     }
-}
 
-fn magnitude(value: Value) -> Option<f64> {
-    match value {
-        Value::Number(number) => Some(number.to_f64()).filter(|number| number.is_finite()),
-        Value::Time(time) if !time.is_time_of_day() => Some(time.to_years()),
-        _ => None,
+    /// The logarithm of one more than the percentage of its cells that `wrong` is.
+    pub fn dirt(&self, wrong: f64) -> f64 {
+        (100.0 * wrong / (self.total + 100) as f64).ln_1p()
+    }
+
+    /// How long the tail is in which `value` lies. A long one goes on beyond any sample.
+    pub fn tail(&self, store: &Store, value: TermId) -> f64 {
+        let place = |id| store.value(id).magnitude();
+        let is_high = self.range.is_some_and(|[low, _]| place(value) > place(low));
+        self.tails[usize::from(is_high)]
     }
 }
 
@@ -113,22 +123,29 @@ fn usual_datatype(store: &Store, counts: &[(TermId, u32)], total: usize) -> Opti
     datatype.map(str::to_owned)
 }
 
-fn usual_range(store: &Store, counts: &[(TermId, u32)], total: usize) -> Option<[TermId; 2]> {
-    let placed = |&(id, count): &(TermId, u32)| Some((magnitude(store.value(id))?, id, count));
+fn usual_range(
+    store: &Store,
+    counts: &[(TermId, u32)],
+    total: usize,
+) -> Option<([TermId; 2], [f64; 2])> {
+    let placed = |&(id, count): &(TermId, u32)| Some((store.value(id).magnitude()?, id, count));
     let mut ordered: Vec<_> = counts.iter().filter_map(placed).collect();
     let ordered_total: usize = ordered.iter().map(|&(.., count)| count as usize).sum();
     if ordered_total < FEWEST_FOR_A_RANGE || 10 * ordered_total < 9 * total {
         return None;
     }
     ordered.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
-    let passes_a_percent = || {
+    let passes = |percent: usize| {
         let mut passed = 0;
         move |&&(.., count): &&(f64, TermId, u32)| {
             passed += count as usize;
-            100 * passed > ordered_total
+            100 * passed > percent * ordered_total
         }
     };
-    let low = ordered.iter().find(passes_a_percent())?;
-    let high = ordered.iter().rev().find(passes_a_percent())?;
-    (low.0 < high.0).then_some([low.1, high.1])
+    let low = ordered.iter().find(passes(1))?;
+    let high = ordered.iter().rev().find(passes(1))?;
+    let [lower, median, upper] = [25, 50, 75].map(|it| ordered.iter().find(passes(it)));
+    let middle = (upper?.0 - lower?.0).max((high.0 - low.0) / LONGEST_TAIL);
+    let tails = [median?.0 - low.0, high.0 - median?.0].map(|it| it / middle);
+    (low.0 < high.0).then_some(([low.1, high.1], tails))
 }

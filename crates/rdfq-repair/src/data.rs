@@ -1,7 +1,9 @@
 //! The graph as repair reads it: each node's links side by side, and statistics per property.
 
 use crate::column::Column;
-use rdfq_core::internal::{PropertyIndex, Store, TermId, is_placeholder};
+use crate::spelling::{Habits, Words};
+use rdfq_check::Role;
+use rdfq_core::internal::{Names, PropertyIndex, Store, TermId, is_placeholder};
 use rdfq_core::{Graph, Term, TermKind};
 use std::sync::OnceLock;
 
@@ -64,6 +66,11 @@ pub struct Data {
     steps: Vec<Step>,
     ends: Vec<TermId>,
     columns: Vec<OnceLock<Column>>,
+    roles: Vec<OnceLock<Role>>,
+    habits: Vec<OnceLock<Habits>>,
+    words: Vec<OnceLock<Words>>,
+    names: Names,
+    typing: Option<Property>,
 }
 
 impl Data {
@@ -92,7 +99,13 @@ impl Data {
             next[node.index()] += 1;
         });
         let columns = store.properties().iter().map(|_| OnceLock::new()).collect();
-        Self { graph: graph.clone(), starts, steps, ends, columns }
+        let roles = store.properties().iter().map(|_| OnceLock::new()).collect();
+        let habits = store.properties().iter().map(|_| OnceLock::new()).collect();
+        let words = store.properties().iter().map(|_| OnceLock::new()).collect();
+        let (graph, names) = (graph.clone(), Names::new(graph));
+        let data =
+            Self { graph, starts, steps, ends, columns, roles, habits, words, names, typing: None };
+        Self { typing: data.property(&Term::iri(rdfq_core::internal::rdf::TYPE)), ..data }
     }
 
     pub fn store(&self) -> &Store {
@@ -128,6 +141,31 @@ impl Data {
     pub fn column(&self, property: Property) -> &Column {
         self.columns[property.0 as usize]
             .get_or_init(|| Column::new(self.store(), self.index(property)))
+    }
+
+    pub fn role(&self, property: Property) -> Role {
+        *self.roles[property.0 as usize].get_or_init(|| Role::of(&self.names, self.index(property)))
+    }
+
+    pub fn habits(&self, property: Property) -> &Habits {
+        self.habits[property.0 as usize].get_or_init(|| Habits::new(self, property))
+    }
+
+    pub fn words(&self, property: Property) -> &Words {
+        self.words[property.0 as usize].get_or_init(|| Words::new(self, property))
+    }
+
+    pub fn is_table_column(&self, property: Property) -> bool {
+        self.text(self.index(property).id()).starts_with(rdfq_core::internal::table::NAMESPACE)
+    }
+
+    pub fn is_typing(&self, property: Property) -> bool {
+        self.typing == Some(property)
+    }
+
+    /// The classes that a node is stated to have.
+    pub fn classes(&self, node: TermId) -> &[TermId] {
+        self.typing.map_or(&[], |property| self.values(Cell { property, entity: node }))
     }
 
     fn links(&self, node: TermId) -> (&[Step], &[TermId]) {

@@ -5,8 +5,9 @@
 
 use crate::Repair;
 use crate::data::{Cell, Data, Property};
+use rdfq_check::Evidence;
 use rdfq_core::internal::{Names, Value, count};
-use rdfq_core::{Finding, Fix, Term, TermKind};
+use rdfq_core::{Term, TermKind};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// One correction may be about its own cell alone.
@@ -131,13 +132,10 @@ pub fn repairs(
     repairs
 }
 
-pub fn finding(repair: &Repair, names: &Names) -> Finding {
+pub fn evidence(repair: &Repair, names: &Names) -> Evidence {
     let group =
         format!("A value of {} has a format that was corrected", names.property(&repair.property));
-    let finding = Finding::new("format", group, repair.confidence)
-        .at(Some(repair.entity.clone()), Some(repair.property.clone()), repair.old.clone())
-        .with_fix(Some(repair.new.clone().map_or(Fix::RemoveValue, Fix::SetValue)));
-    repair.reasons.iter().fold(finding, Finding::with_reason).named(names)
+    repair.evidence("format", &group)
 }
 
 struct Learned<'a> {

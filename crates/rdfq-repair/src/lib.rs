@@ -24,26 +24,38 @@
 //! # Ok::<_, rdfq_core::Error>(())
 //! ```
 
+mod aside;
+mod assessment;
+mod blanks;
 mod candidates;
 mod column;
 mod constraints;
 mod context;
 mod data;
 mod decision;
+mod detectors;
+mod discovery;
 mod formats;
+mod formulas;
 mod gaps;
 mod inference;
+mod json;
 mod lookalikes;
 mod model;
 mod noise;
+mod outbreak;
 mod reasons;
 mod recheck;
 mod repairer;
 mod repairs;
+mod respelling;
 mod run;
+mod scope;
+mod scrutiny;
 mod sources;
 mod spelling;
 mod variable;
+mod weighing;
 
 pub use model::Model;
 pub use repairer::Repairer;

@@ -61,6 +61,29 @@ impl<'a> Noise<'a> {
             }
             variables.iter_mut().for_each(|variable| self.weigh(variable));
         }
+        self.pool_repeated_slips(variables);
+    }
+
+    /// Cells with the same spelling and nothing else against them get their median odds of a slip,
+    /// or the noise in the context model would have some of them mended and some not.
+    fn pool_repeated_slips(&self, variables: &mut [Variable]) {
+        let slipped = |variable: &Variable| -> f64 {
+            variable.states.iter().filter(|it| it.slip.is_some()).map(|it| it.potential).sum()
+        };
+        let mut by_spelling = FxHashMap::<_, Vec<&mut Variable>>::default();
+        for variable in variables.iter_mut().filter(|it| it.breaches.is_empty()) {
+            if let (&[written], true) = (self.data.values(variable.cell), slipped(variable) > 0.0) {
+                by_spelling.entry((variable.cell.property, written)).or_default().push(variable);
+            }
+        }
+        for cells in by_spelling.into_values().filter(|it| it.len() > 2) {
+            let mut odds_kept: Vec<_> =
+                cells.iter().map(|it| it.states[0].potential / slipped(it)).collect();
+            odds_kept.sort_by(f64::total_cmp);
+            for variable in cells {
+                variable.states[0].potential = odds_kept[odds_kept.len() / 2] * slipped(variable);
+            }
+        }
     }
 
     fn learn(&mut self, variables: &[Variable]) {

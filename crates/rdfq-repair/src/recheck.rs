@@ -7,18 +7,19 @@
 use crate::Repair;
 use crate::constraints::{RuleSet, ShapeSet, Standing};
 use crate::data::Data;
-use crate::repairs::patch_of;
+use crate::repairs::planner;
 use rdfq_core::internal::is_placeholder;
 use rdfq_core::{Control, Error};
 
 pub struct Recheck<'a> {
     pub data: &'a Data,
     pub rules: Option<&'a RuleSet<'a>>,
-    pub shapes: Option<&'a ShapeSet<'a>>,
+    pub shapes: &'a [ShapeSet<'a>],
     pub control: &'a Control,
 }
 
 /// A rule or a shape, with its violations before and after the repairs.
+#[derive(serde::Serialize)]
 pub struct Remaining {
     pub text: String,
     pub before: u64,
@@ -75,10 +76,9 @@ impl Recheck<'_> {
     }
 
     fn standings(&self, repairs: &[Repair]) -> Result<Option<Vec<Standing>>, Error> {
-        let patch = patch_of(repairs, &self.data.graph);
-        let of_rules =
-            self.rules.map_or(Ok(Some(Vec::new())), |it| it.standings(&patch, self.control))?;
-        let of_shapes = self.shapes.map_or(Ok(Some(Vec::new())), |it| it.standings(&patch))?;
-        Ok(of_rules.zip(of_shapes).map(|(rules, shapes)| rules.into_iter().chain(shapes).collect()))
+        let patch = planner(repairs, &self.data.graph).bare_patch();
+        let of_rules = self.rules.map(|it| it.standings(&patch, self.control));
+        let all = of_rules.into_iter().chain(self.shapes.iter().map(|it| it.standings(&patch)));
+        Ok(all.collect::<Result<Option<Vec<_>>, _>>()?.map(|it| it.into_iter().flatten().collect()))
     }
 }

@@ -1,16 +1,16 @@
 //! The options of a repair.
 
-use crate::constraints::GivenShapes;
 use crate::{Model, Repairs};
-use rdfq_core::internal::check_share;
-use rdfq_core::{Control, Error, Graph, Term, Triple};
+use rdfq_check::{Context, Detector};
+use rdfq_core::{Control, Error, Graph, Incomplete, Term, Triple};
 use rdfq_dc::Rules;
-use rdfq_shacl::{Discovered, Shapes};
+use rdfq_shacl::{Discovered, Shapes, Validator};
+use std::sync::Arc;
 
 /// Finds wrong values and proposes right ones. It never changes its input.
 ///
-/// A rule or shape that a person wrote is trusted far more than one that comes straight from
-/// discovery. With neither, only misspellings and outliers are found.
+/// A rule or shape that a person wrote is trusted far more than one that was
+/// discovered. With neither, only misspellings and outliers are found.
 ///
 /// ```
 /// let rows = ["Birmingham", "Birmingham", "Birmingham", "Brimingham"].map(|city| ["B1", city]);
@@ -23,7 +23,13 @@ use rdfq_shacl::{Discovered, Shapes};
 #[derive(Clone, Debug)]
 pub struct Repairer {
     pub(crate) rules: Option<Rules>,
-    pub(crate) shapes: Option<GivenShapes>,
+    pub(crate) shapes: Option<Shapes>,
+    /// How the shapes that a person wrote are checked.
+    pub(crate) validator: Option<Validator>,
+    /// Why shapes that were discovered may be too few.
+    pub(crate) shapes_incomplete: Option<Incomplete>,
+    pub(crate) discovers: bool,
+    pub(crate) tolerance: Option<f64>,
     pub(crate) min_confidence: f64,
     pub(crate) filled: Vec<Term>,
     pub(crate) protected: Vec<Term>,
@@ -40,6 +46,10 @@ impl Default for Repairer {
         Self {
             rules: None,
             shapes: None,
+            validator: None,
+            shapes_incomplete: None,
+            discovers: false,
+            tolerance: None,
             min_confidence: 0.75,
             filled: Vec::new(),
             protected: Vec::new(),
@@ -65,17 +75,38 @@ impl Repairer {
         Self { rules: Some(rules), ..self }
     }
 
-    /// The shapes to which the data should conform. Those that still have the IRIs which discovery
-    /// gave them count as discovered.
+    /// The shapes to which the data should conform. Those that were discovered say so in their graph.
     #[must_use]
     pub fn with_shapes(self, shapes: Shapes) -> Self {
-        Self { shapes: Some(GivenShapes::Stated(shapes)), ..self }
+        Self { shapes: Some(shapes), shapes_incomplete: None, ..self }
     }
 
-    /// Shapes straight from discovery, whose exact support then sets the trust in each.
+    /// As [`with_shapes`](Self::with_shapes), for the shapes of this validator. They are checked with
+    /// its ontology and its inference, on the union of the graphs.
+    #[must_use]
+    pub fn with_validator(self, validator: Validator) -> Self {
+        let shapes = validator.shapes().clone();
+        Self { validator: Some(validator), ..self.with_shapes(shapes) }
+    }
+
+    /// Shapes straight from discovery. If that was cut short, so is the repair.
     #[must_use]
     pub fn with_discovered_shapes(self, shapes: Discovered) -> Self {
-        Self { shapes: Some(GivenShapes::Discovered(shapes)), ..self }
+        let shapes_incomplete = shapes.incomplete().cloned();
+        Self { shapes: Some(shapes.shapes().clone()), shapes_incomplete, ..self }
+    }
+
+    /// Whether to discover rules and shapes, beside any that are given. The default is no.
+    #[must_use]
+    pub fn with_discovery(self, discovers: bool) -> Self {
+        Self { discovers, ..self }
+    }
+
+    /// The share of its entities that may break a rule or a shape which is discovered. The default
+    /// is that of each discovery.
+    #[must_use]
+    pub fn with_tolerance(self, share: f64) -> Self {
+        Self { tolerance: Some(share), ..self }
     }
 
     /// How sure the model must be to propose a change. The default is 0.75. At 0, every change that
@@ -150,8 +181,14 @@ impl Repairer {
     /// # Errors
     /// If an option makes no sense or names a property that `graph` lacks, or the run is cancelled.
     pub fn run(&self, graph: &Graph) -> Result<Repairs, Error> {
-        check_share("minimum confidence", self.min_confidence)?;
-        crate::run::run(self, graph)
+        let context = Context::new(graph).with_control(self.control.clone());
+        Ok(Repairs::new(&context, crate::run::run(self, &context)?))
+    }
+
+    /// The detectors `rule`, `shape`, `outlier` and `corrected`. Their evidence is weighed in one
+    /// factor graph, by whichever runs first, under the context's control and with its ontology.
+    pub fn detectors(&self) -> Vec<Arc<dyn Detector>> {
+        crate::detectors::all(self)
     }
 
     /// Learns what is usual in `graph`, so as to judge triples of this or another graph. Of the

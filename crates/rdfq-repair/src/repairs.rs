@@ -1,10 +1,11 @@
 //! The result of a repair, and its written forms.
 
 use crate::recheck::Remaining;
+use crate::run::{CORRECTED, Weighed};
+use rdfq_check::{Context, Dossier, Evidence, Planner, Site};
 use rdfq_core::internal::{Names, count, percent, thousands, write_document};
 use rdfq_core::patch::Patch;
-use rdfq_core::{Finding, Graph, Incomplete, Term};
-use serde_json::{Value as Json, json};
+use rdfq_core::{Edit, Finding, Graph, Incomplete, Term, Triple};
 use std::fmt;
 use std::io::{self, Write};
 
@@ -55,16 +56,41 @@ impl Repair {
     pub fn reasons(&self) -> &[String] {
         &self.reasons
     }
+
+    fn fact(&self, value: &Term) -> Triple {
+        Triple::new(self.entity.clone(), self.property.clone(), value.clone())
+    }
+
+    pub(crate) fn edit(&self) -> Option<Edit> {
+        match (&self.old, &self.new) {
+            (Some(old), Some(new)) => Some(Edit::replace(self.fact(old), new.clone())),
+            (Some(old), None) => Some(Edit::remove(self.fact(old))),
+            (None, new) => Some(Edit::add(self.fact(new.as_ref()?))),
+        }
+    }
+
+    /// For a repair that needs no inference.
+    pub(crate) fn evidence(&self, code: &str, claim: &str) -> Evidence {
+        self.edit().into_iter().fold(self.doubt(code, claim), Evidence::with_edit)
+    }
+
+    /// The same, with no fix.
+    pub(crate) fn doubt(&self, code: &str, claim: &str) -> Evidence {
+        let cell = || Site::Cell(self.entity.clone(), self.property.clone());
+        let site = self.old.as_ref().map_or_else(cell, |old| Site::Value(self.fact(old)));
+        let evidence = Evidence::new(code, claim).at(site).with_estimate(self.confidence);
+        self.reasons.iter().fold(evidence, Evidence::with_reason)
+    }
 }
 
-pub(crate) fn patch_of(repairs: &[Repair], graph: &Graph) -> Patch {
-    let mut patch = Patch::new();
-    for Repair { entity, property, old, new, confidence, reasons, .. } in repairs {
+pub(crate) fn planner(repairs: &[Repair], graph: &Graph) -> Planner {
+    let mut planner = Planner::new(graph);
+    for repair in repairs {
         let notes =
-            [format!("confidence {}", percent(*confidence))].into_iter().chain(reasons.clone());
-        patch.replace(graph, [entity, property], [old.as_ref(), new.as_ref()], notes.collect());
+            [&[format!("confidence {}", percent(repair.confidence))], &repair.reasons[..]].concat();
+        repair.edit().iter().for_each(|edit| _ = planner.accept(edit, &notes));
     }
-    patch
+    planner
 }
 
 /// What a [`Repairer`](crate::Repairer) found, and what it would change.
@@ -72,22 +98,20 @@ pub struct Repairs {
     repairs: Vec<Repair>,
     findings: Vec<Finding>,
     patch: Patch,
-    violated: Option<Vec<Remaining>>,
+    pub(crate) violated: Option<Vec<Remaining>>,
     incomplete: Option<Incomplete>,
-    names: Names,
+    pub(crate) names: Names,
 }
 
 impl Repairs {
-    pub(crate) fn new(
-        graph: &Graph,
-        names: Names,
-        mut repairs: Vec<Repair>,
-        findings: Vec<Finding>,
-        violated: Option<Vec<Remaining>>,
-        incomplete: Option<Incomplete>,
-    ) -> Self {
+    pub(crate) fn new(context: &Context, weighed: Weighed) -> Self {
+        let Weighed { mut repairs, evidence, remaining: violated, incomplete } = weighed;
         repairs.sort_by(|a, b| b.confidence.total_cmp(&a.confidence));
-        Self { patch: patch_of(&repairs, graph), repairs, findings, violated, incomplete, names }
+        let mut dossier = Dossier::new();
+        dossier.extend(evidence.into_iter().filter(|it| it.code() != CORRECTED));
+        let (findings, _) = dossier.into_findings(context).into_parts();
+        let patch = planner(&repairs, context.graph()).patch();
+        Self { patch, repairs, findings, violated, incomplete, names: context.names().clone() }
     }
 
     /// The changes of which the model is confident, surest first.
@@ -162,46 +186,7 @@ impl Repairs {
     /// # Errors
     /// If writing fails.
     pub fn write_json(&self, out: impl Write) -> io::Result<()> {
-        let value = |property: Option<&Term>, value: Option<&Term>| {
-            value.map(|it| self.names.json_value(property, it))
-        };
-        let repair = |repair: &Repair| {
-            let value = |it| value(Some(&repair.property), it);
-            let other =
-                |(other, chance)| json!({ "value": value(Some(other)), "confidence": chance });
-            let alternatives: Json =
-                repair.alternatives.iter().map(|(it, chance)| other((it, chance))).collect();
-            let body = json!({
-                "old": value(repair.old_value()),
-                "new": value(repair.new_value()),
-                "confidence": repair.confidence,
-                "alternatives": alternatives,
-                "reasons": repair.reasons,
-            });
-            self.placed(body, Some(&repair.entity), Some(&repair.property))
-        };
-        let doubt = |it: &Finding| {
-            let body = json!({ "value": value(it.property(), it.value()), "score": it.score(), "reasons": it.reasons() });
-            self.placed(body, it.entity(), it.property())
-        };
-        let violations =
-            |it: &Remaining| json!({ "text": it.text, "before": it.before, "after": it.after });
-        let mut body = json!({});
-        body["repairs"] = self.repairs.iter().map(repair).collect();
-        body["doubts"] = self.findings.iter().filter(|it| it.fix().is_none()).map(doubt).collect();
-        body["violations"] =
-            self.violated.as_ref().map_or(Json::Null, |all| all.iter().map(violations).collect());
-        write_document(out, body, self.incomplete())
-    }
-
-    fn placed(&self, mut body: Json, entity: Option<&Term>, property: Option<&Term>) -> Json {
-        let (entity, table) = entity.map_or((Json::Null, None), |it| self.names.json_entity(it));
-        body["entity"] = entity;
-        body["property"] = property.map_or(Json::Null, |it| self.names.json_property(it));
-        if let Some(table) = table {
-            body["table"] = table.into();
-        }
-        body
+        write_document(out, crate::json::Body::new(self), self.incomplete())
     }
 }
 

@@ -150,15 +150,16 @@ fn text_among_links_and_a_typo_among_unique_names_are_mended() {
 }
 
 #[test]
-fn a_discovered_rule_replaces_a_plausible_value_only_on_many_witnesses() {
+fn a_lone_exception_in_a_graph_is_doubted_by_its_witnesses_but_not_replaced() {
     let shop = |n: usize| format!(":s{n} :zip {} ; :city :c{} . ", n / 20, n / 40);
     let more = ":many :zip 0 ; :city :c9 . :x :zip 900 ; :city :c1 . :y :zip 900 ; :city :c2 .";
     let graph = turtle(&((0..1000).map(shop).collect::<String>() + more));
     let rules = rdfq_dc::Discovery::new().run(&graph).unwrap();
     let result = Repairer::new().with_rules(rules).run(&graph).unwrap();
-    assert_eq!(changes(&result), ["many city c9 c0"]);
-    let [_, pair] = result.findings() else { panic!("{:?}", result.findings()) };
-    assert!(pair.score() < 0.5, "{}", pair.score());
+    assert_eq!(changes(&result), [""; 0]);
+    let [many, pair] = result.findings() else { panic!("{:?}", result.findings()) };
+    assert_eq!(many.entity(), Some(&term("many")));
+    assert!(many.score() > 2.0 * pair.score(), "{many:?} {pair:?}");
 }
 
 #[test]

@@ -4,7 +4,7 @@
 //! leads from it to a node whose results for a nested shape can differ. So the changed triples are
 //! traced back along the shapes' paths, and the focus nodes reached are checked before and after.
 
-use crate::model::{Constraint, Target};
+use crate::model::{Constraint, Target, sh};
 use crate::plan::{Plan, path_to_classes, sorted};
 use crate::validator::keeping;
 use crate::{Report, ValidationResult, Validator};
@@ -33,18 +33,23 @@ impl Impact {
 
 impl Validator {
     /// Checks only the entities that a change can affect. A SPARQL constraint can read anything,
-    /// so all focus nodes of its shape are among them.
+    /// so all focus nodes of its shape are among them. With inference, every entity is.
     pub fn run_on_change(&self, change: &Overlay) -> Result<Impact, Error> {
         let after = self.plan(change.clone());
         let before = self.plan(after.data.graph.before());
         let changed: Vec<_> = change.changed_ids().collect();
-        let affected = affected(&after, &changed);
+        let inference = self.inference();
+        let affected = match inference.rdfs || inference.rules {
+            true => vec![None; after.bound.len()],
+            false => affected(&after, &changed),
+        };
         let check = |plan: &Plan| {
             let focus = |shape: usize| match &affected[shape] {
                 None => plan.focus_nodes(shape),
                 Some(nodes) => nodes.iter().copied().filter(|&n| plan.is_focus(shape, n)).collect(),
             };
-            keeping(|sink| self.check(plan, focus, sink))
+            let mut report = self.start(change.graph());
+            keeping(|sink| self.check(plan, focus, &mut report, sink).map(|_| report))
         };
         let (old, new) = (check(&before)?, check(&after)?);
         let incomplete = new.incomplete.clone().or(old.incomplete);
@@ -71,7 +76,7 @@ fn without(results: &[ValidationResult], others: &[ValidationResult]) -> Vec<Val
 }
 
 /// By shape, the nodes whose results may differ. `None` stands for all nodes.
-fn affected(plan: &Plan, changed: &[[TermId; 3]]) -> Vec<Option<Vec<TermId>>> {
+pub(crate) fn affected(plan: &Plan, changed: &[[TermId; 3]]) -> Vec<Option<Vec<TermId>>> {
     let (graph, shapes) = (&plan.data.graph, &plan.shapes.shapes);
     let retyped = sorted(Walk::new(&path_to_classes(), graph).disturbed(changed, graph));
     let subjects: Vec<_> = changed.iter().map(|triple| triple[0]).collect();
@@ -83,12 +88,16 @@ fn affected(plan: &Plan, changed: &[[TermId; 3]]) -> Vec<Option<Vec<TermId>>> {
         for (constraint, operands) in shape.constraints.iter().zip(&bound.operands) {
             constraint.shapes().iter().for_each(|&nested| parents[nested].push(at));
             pending.push(match constraint {
-                Constraint::Class(_) => (at, Some(backs[at].ends(&retyped, graph))),
-                Constraint::Closed(_) => (at, Some(backs[at].ends(&subjects, graph))),
+                Constraint::Class(_) | Constraint::ClassIn(_) => {
+                    (at, Some(backs[at].ends(&retyped, graph)))
+                }
+                Constraint::Closed(_) | Constraint::ClosedByTypes(..) => {
+                    (at, Some(backs[at].ends(&subjects, graph)))
+                }
                 Constraint::Equals(_) | Constraint::Disjoint(_) | Constraint::Before(..) => {
                     (at, Some(Walk::Forward(operands[0]).disturbed(changed, graph)))
                 }
-                Constraint::Sparql(_) => (at, None),
+                _ if constraint.looks_afar() => (at, None),
                 _ => continue,
             });
         }
@@ -113,10 +122,13 @@ fn affected(plan: &Plan, changed: &[[TermId; 3]]) -> Vec<Option<Vec<TermId>>> {
         Target::SubjectsOf(p) => Walk::Forward(p[0]).disturbed(changed, graph),
         Target::ObjectsOf(p) => Walk::Backward(p[0]).disturbed(changed, graph),
     };
-    let by_shape = reached.into_iter().zip(plan.bound.iter());
+    let declared = graph.id(&sh("shape")).map(|p| Walk::Forward(p).disturbed(changed, graph));
+    let by_shape = reached.into_iter().zip(shapes.iter().zip(plan.bound.iter()));
     by_shape
-        .map(|(nodes, b)| {
-            Some(sorted(b.targets.iter().flat_map(retargeted).chain(nodes?).collect()))
+        .map(|(nodes, (shape, bound))| {
+            let nodes = nodes.filter(|_| shape.selectors.is_empty())?;
+            let targets = bound.targets.iter().flat_map(retargeted);
+            Some(sorted(targets.chain(nodes).chain(declared.iter().flatten().copied()).collect()))
         })
         .collect()
 }

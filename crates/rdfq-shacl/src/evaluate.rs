@@ -4,12 +4,15 @@
 //! are stratified, so the fixpoint is unique. It is found with a queue, not the stack.
 
 use crate::condition::Breach;
+use crate::expression::truth;
 use crate::model::Constraint;
-use crate::plan::Plan;
+use crate::plan::{Plan, sorted};
 use crate::shortcuts::Cursor;
+use crate::sparql::Solver;
 use rdfq_core::internal::{Stop, TermId};
 use rdfq_core::{Control, path::internal::Walk};
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::borrow::Cow;
 use std::collections::VecDeque;
 
 /// A shape's position, and a node.
@@ -34,14 +37,13 @@ struct Fixpoint {
 
 pub(crate) struct Evaluator<'a> {
     pub plan: &'a Plan,
-    control: &'a Control,
+    pub control: &'a Control,
+    pub solver: Solver<'a>,
     settled: FxHashMap<Claim, bool>,
     fixpoint: Fixpoint,
     steps: usize,
     /// By shape. Empty if the graph has a pending change, which its indexes lack.
     cursors: Vec<Option<Cursor<'a>>>,
-    /// Why a constraint was passed over, if one was.
-    pub skipped: Option<&'static str>,
 }
 
 impl<'a> Evaluator<'a> {
@@ -49,7 +51,9 @@ impl<'a> Evaluator<'a> {
         let (settled, fixpoint) = Default::default();
         let is_unchanged = plan.data.graph.changed_ids().next().is_none();
         let cursors = vec![None; if is_unchanged { plan.bound.len() } else { 0 }];
-        Self { plan, control, cursors, settled, fixpoint, steps: 0, skipped: None }
+        let shapes = &plan.shapes;
+        let solver = Solver::new(&plan.data.graph, Some(&shapes.graph), &shapes.functions, control);
+        Self { plan, control, solver, cursors, settled, fixpoint, steps: 0 }
     }
 
     /// Adds the failures of a claim, and those of its property shapes.
@@ -81,21 +85,28 @@ impl<'a> Evaluator<'a> {
         Ok(())
     }
 
-    /// The values on the shape's path, if it has one.
-    fn values(&mut self, claim: Claim) -> Result<Option<std::borrow::Cow<'a, [TermId]>>, Stop> {
+    pub fn step(&mut self) -> Result<(), Stop> {
         self.steps += 1;
-        if self.steps % 256 == 1 {
-            self.control.check()?;
-        }
+        if self.steps % 256 == 1 { self.control.check() } else { Ok(()) }
+    }
+
+    /// The values on the shape's path, if it has one.
+    pub fn values(&mut self, claim: Claim) -> Result<Option<Cow<'a, [TermId]>>, Stop> {
+        self.step()?;
         let plan = self.plan;
         let shape = &plan.shapes.shapes[claim.0];
-        if shape.is_cut {
-            self.skipped = Some("a constraint negates a shape that is ill-formed or needs SPARQL");
-        }
         if shape.path.is_none() {
             return Ok(None);
         }
         let (walk, graph) = (&plan.bound[claim.0].walk, &plan.data.graph);
+        if let Some(Constraint::Values(more)) = shape.computed.map(|at| &shape.constraints[at]) {
+            let mut values = walk.values(claim.1, graph).into_owned();
+            for term in self.nodes(&more.expression, &graph.term(claim.1).to_term())? {
+                let cause = "sh:values makes new terms only for the focus nodes of a target";
+                values.push(graph.id(&term).ok_or_else(|| Stop::Budget(cause.into()))?);
+            }
+            return Ok(Some(sorted(values).into()));
+        }
         if let (Walk::Forward(property), Some(cursor)) = (walk, self.cursors.get_mut(claim.0)) {
             let start =
                 || Some(Cursor::new(graph.graph().store().property(*property)?.by_subject()));
@@ -109,14 +120,15 @@ impl<'a> Evaluator<'a> {
         let (values, mut found) = (self.values(claim)?, Vec::new());
         for at in 0..self.plan.bound[claim.0].operands.len() {
             self.test(claim, at, values.as_deref(), &mut found)?;
-            if !found.is_empty() {
+            if !found.is_empty() && !self.plan.shapes.shapes[claim.0].is_advisory(at) {
                 return Ok(false);
             }
+            found.clear();
         }
         Ok(true)
     }
 
-    fn conforms(&mut self, claim: Claim) -> Result<bool, Stop> {
+    pub fn conforms(&mut self, claim: Claim) -> Result<bool, Stop> {
         let shape = &self.plan.shapes.shapes[claim.0];
         if shape.constraints.iter().all(|constraint| constraint.shapes().is_empty()) {
             return self.holds(claim);
@@ -171,7 +183,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// For how many of the shapes, up to `enough`, the node's conformance is `outcome`.
-    fn count(
+    pub fn count(
         &mut self,
         shapes: &[usize],
         node: TermId,
@@ -186,6 +198,44 @@ impl<'a> Evaluator<'a> {
             }
         }
         Ok(count)
+    }
+
+    /// The nodes that a constraint holds to its shapes for one value. None if that is no list.
+    pub fn subjects(
+        &self,
+        claim: Claim,
+        constraint: &Constraint,
+        value: TermId,
+    ) -> Option<Vec<TermId>> {
+        let (graph, shape) = (&self.plan.data.graph, &self.plan.shapes.shapes[claim.0]);
+        match constraint {
+            Constraint::MemberShape(_) => self.plan.data.members(value),
+            Constraint::ReifierShape(_) | Constraint::ReificationRequired => {
+                let [focus, value] = [claim.1, value].map(|id| graph.term(id).to_term());
+                let property = shape.path.as_ref()?.as_property()?;
+                Some(crate::reification::reifiers(graph, [&focus, property, &value]).into())
+            }
+            _ => Some(vec![value]),
+        }
+    }
+
+    fn accepts(
+        &mut self,
+        claim: Claim,
+        constraint: &Constraint,
+        value: TermId,
+    ) -> Result<bool, Stop> {
+        if let Constraint::Expression(test) = constraint {
+            let value = self.plan.data.graph.term(value).to_term();
+            return Ok(self.nodes(&test.expression, &value)? == truth(true));
+        }
+        let Some(nodes) = self.subjects(claim, constraint, value) else { return Ok(false) };
+        for &node in &nodes {
+            if self.count(constraint.shapes(), node, false, 1)? > 0 {
+                return Ok(false);
+            }
+        }
+        Ok(!nodes.is_empty() || !matches!(constraint, Constraint::ReificationRequired))
     }
 
     fn test(
@@ -205,7 +255,31 @@ impl<'a> Evaluator<'a> {
             C::Not(_) => (true, 0..=0),
             C::Or(_) => (true, 1..=usize::MAX),
             C::Xone(_) => (true, 1..=1),
-            C::And(_) | C::Node(_) | C::Property(_) => (false, 0..=0),
+            C::And(_) | C::Node(_) | C::NodeByExpression(_) | C::Property(_) => (false, 0..=0),
+            &C::SomeValue(inner) => {
+                for &value in values {
+                    if self.conforms((inner, value))? {
+                        return Ok(());
+                    }
+                }
+                found.push(Breach::default());
+                return Ok(());
+            }
+            C::MemberShape(_) | C::ReifierShape(_) | C::ReificationRequired | C::Expression(_) => {
+                for &value in values {
+                    if !self.accepts((shape, focus), constraint, value)? {
+                        found.push(plan.data.breach_by(value));
+                    }
+                }
+                return Ok(());
+            }
+            C::UniqueValuesFor(_) => {
+                for &value in values {
+                    let twin = plan.twin(shape, value, &plan.bound[shape].operands[at]);
+                    found.extend(twin.map(|twin| plan.data.breach_by(twin)));
+                }
+                return Ok(());
+            }
             &C::Qualified { is_max, count, .. } => {
                 let mut qualified = 0;
                 for &value in values {
@@ -217,14 +291,7 @@ impl<'a> Evaluator<'a> {
                 found.extend(fails.then(Breach::default));
                 return Ok(());
             }
-            #[cfg(feature = "sparql")]
-            C::Sparql(check) => return check.run(plan, self.control, focus, values, found),
-            #[cfg(not(feature = "sparql"))]
-            C::Sparql(_) => {
-                self.skipped =
-                    Some("SPARQL constraints were not run: build with the `sparql` feature");
-                return Ok(());
-            }
+            C::Sparql(check) => return check.run((&plan.data, &self.solver), focus, values, found),
             _ => {
                 let operands = &plan.bound[shape].operands[at];
                 return plan.data.test((constraint, operands), focus, values, found);

@@ -1,13 +1,15 @@
-//! A report as text, JSON, JUnit XML and the W3C's report graph.
+//! A report as text, JUnit XML and the W3C's report graph.
 
 use crate::model::{Constraint, sh};
 use crate::{Report, Severity, ValidationResult};
 use rdfq_core::internal::junit::{Case, write_suite};
-use rdfq_core::internal::{count, rdf, thousands, write_document, xsd};
+use rdfq_core::internal::{count, rdf, thousands, xsd};
 use rdfq_core::{Graph, Term, Triple, Verdict, path::Path};
-use serde_json::json;
 use std::collections::BTreeMap;
 use std::io::{self, Write};
+
+/// From a result to the named graph in which it was found.
+const IN_GRAPH: &str = "urn:rdfq:graph";
 
 impl Report {
     /// Writes the results for people, grouped by shape and constraint. At most `limit` of each
@@ -23,6 +25,7 @@ impl Report {
                 writeln!(out, "{}", self.words.exact(&self.words.shapes.shapes[root].id))?;
             }
             let (one, many) = match results[0].level() {
+                Severity::Trace | Severity::Debug => ("remark", "remarks"),
                 Severity::Info => ("note", "notes"),
                 Severity::Warning => ("warning", "warnings"),
                 Severity::Violation => ("violation", "violations"),
@@ -33,7 +36,11 @@ impl Report {
             }
             for result in results.iter().take(limit) {
                 let finding = self.line_of(result).replace(char::is_control, " ");
-                writeln!(out, "    {}: {finding}", self.words.exact(result.entity()))?;
+                writeln!(out, "    {}: {finding}", result.place())?;
+                result
+                    .location()
+                    .iter()
+                    .try_for_each(|it| writeln!(out, "      {}", it.with_line()))?;
             }
             if results.len() > limit {
                 writeln!(out, "    … and {} more", thousands(results.len() - limit))?;
@@ -72,37 +79,8 @@ impl Report {
         }
     }
 
-    /// Writes every result as one JSON document.
-    pub fn write_json(&self, out: impl Write) -> io::Result<()> {
-        let names = &self.words.names;
-        let results = self.results.iter().map(|result| {
-            let property = result.path().and_then(Path::as_property);
-            let (entity, table) = names.json_entity(result.entity());
-            let whole_path = || json!(result.path().map(Path::to_string));
-            let mut object = json!({
-                "entity": entity,
-                "path": property.map_or_else(whole_path, |p| names.json_property(p)),
-                "value": result.value().map(|value| names.json_value(property, value)),
-                "component": result.component().text(),
-                "shape": result.shape().to_string(),
-                "severity": result.severity().text(),
-                "message": result.message(),
-                "constraint": result.constraint(),
-            });
-            if let Some(table) = table {
-                object["table"] = table.into();
-            }
-            object
-        });
-        let shapes =
-            self.focus_counts().map(|(id, n)| json!({"shape": id.to_string(), "focus_nodes": n}));
-        let mut body = json!({"conforms": self.conforms(), "warnings": self.warnings});
-        (body["results"], body["shapes"]) = (results.collect(), shapes.collect());
-        write_document(out, body, self.incomplete())
-    }
-
     /// Writes JUnit XML, with a test case per shape. It fails on a result of at least `severity`,
-    /// and is skipped if the shape has no focus node.
+    /// and is skipped if the shape has no focus node or was not checked in full.
     pub fn write_junit(&self, out: impl Write, severity: Severity) -> io::Result<()> {
         let mut failures = BTreeMap::<_, Vec<_>>::new();
         for result in self.results.iter().filter(|result| result.level() >= severity) {
@@ -113,6 +91,9 @@ impl Report {
                 Some(results) => {
                     let total = count(results.len(), "result", "results");
                     Case::failed(total, results.iter().map(ToString::to_string))
+                }
+                None if self.unfinished.contains(&shape) => {
+                    Case::Skipped("not checked in full".into())
                 }
                 None if nodes == 0 => Case::Skipped("no focus nodes".into()),
                 None => Case::Passed,
@@ -134,7 +115,7 @@ impl Report {
         self.triples().into_iter().collect()
     }
 
-    fn conforms(&self) -> Option<bool> {
+    pub(crate) fn conforms(&self) -> Option<bool> {
         (self.verdict() != Verdict::Unknown).then(|| self.verdict() == Verdict::Conforms)
     }
 
@@ -184,10 +165,13 @@ impl ReportGraph {
     fn result(&mut self, result: &ValidationResult) -> Term {
         let node = self.node("ValidationResult");
         let path = result.path().map(|path| self.path(path));
-        let query = if let Constraint::Sparql(check) = result.stated() {
-            check.source.as_ref()
-        } else {
-            None
+        let query = match result.stated() {
+            Constraint::Sparql(check) => check.source.as_ref(),
+            Constraint::Expression(computation) => Some(&computation.source),
+            Constraint::NodeByExpression(shape) => {
+                Some(&result.cause.words.shapes.shapes[*shape].id)
+            }
+            _ => None,
         };
         for (name, value) in [
             ("focusNode", Some(result.entity())),
@@ -202,6 +186,9 @@ impl ReportGraph {
         }
         let ours = result.own_messages().is_empty().then(|| Term::string(result.message()));
         self.add(&node, sh("resultMessage"), result.own_messages().iter().cloned().chain(ours));
+        self.add(&node, Term::iri(IN_GRAPH), result.graph().cloned());
+        let details: Vec<_> = result.details().iter().map(|detail| self.result(detail)).collect();
+        self.add(&node, sh("detail"), details);
         node
     }
 

@@ -18,26 +18,37 @@
 //! ```
 
 mod change;
+mod checking;
 mod condition;
 mod dish;
+mod doubts;
 mod evaluate;
+mod expression;
+mod findings;
 mod formats;
+mod imports;
+mod infer;
+mod json;
 mod model;
+mod narrator;
 mod pattern;
 mod plan;
 mod probe;
 mod reach;
 mod read;
+mod reification;
 mod report;
 mod shapes;
 mod shortcuts;
 mod sparql;
 mod turtle;
 mod validator;
+mod watch;
 mod words;
 
 pub use change::Impact;
 pub use dish::{Discovered, DiscoveredConstraint, Discovery};
+pub use imports::Imports;
 pub use report::{Report, Severity, ValidationResult};
 pub use shapes::Shapes;
 pub use validator::Validator;
@@ -45,6 +56,11 @@ pub use validator::Validator;
 /// What sibling crates share. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::dish::Records;
+    pub use crate::doubts::Remedy;
+    pub use crate::imports::missing_imports;
     pub use crate::probe::{ConstraintId, Probe};
     pub use crate::reach::reach;
+    pub use crate::validator::inferred;
+    pub use crate::watch::{Tally, Watch};
 }

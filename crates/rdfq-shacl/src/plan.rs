@@ -1,11 +1,12 @@
 //! Shapes bound to the ids of one graph.
 
 use crate::Shapes;
-use crate::model::{Constraint, Target};
+use crate::evaluate::Evaluator;
+use crate::model::{Constraint, Target, sh};
 use crate::shortcuts::Datatypes;
-use rdfq_core::internal::{TermId, rdf, rdfs};
+use rdfq_core::internal::{Stop, TermId, rdf, rdfs};
 use rdfq_core::path::{Path, internal::Walk};
-use rdfq_core::{Term, overlay::Overlay};
+use rdfq_core::{Control, Term, overlay::Overlay};
 use std::sync::Arc;
 
 /// From a node to every class that it is an instance of.
@@ -53,7 +54,12 @@ impl Data {
     pub fn operands(&self, constraint: &Constraint) -> Vec<TermId> {
         let ids =
             sorted(constraint.terms().iter().filter_map(|term| self.graph.id(term)).collect());
-        if let Constraint::Class(_) = constraint { self.subclasses(ids[0]) } else { ids }
+        match constraint {
+            Constraint::Class(_) | Constraint::ClassIn(_) | Constraint::RootClass(_) => {
+                sorted(ids.into_iter().flat_map(|class| self.subclasses(class)).collect())
+            }
+            _ => ids,
+        }
     }
 
     pub fn nodes_of(&self, target: &Target<Vec<TermId>>) -> Vec<TermId> {
@@ -74,6 +80,7 @@ pub(crate) fn sorted(mut ids: Vec<TermId>) -> Vec<TermId> {
 
 #[derive(Clone)]
 pub(crate) struct BoundShape {
+    /// The shape's own, then the nodes that the data names or that are computed.
     pub targets: Vec<Target<Vec<TermId>>>,
     pub walk: Walk,
     /// By constraint.
@@ -85,11 +92,22 @@ pub(crate) struct Plan {
     pub shapes: Shapes,
     pub data: Data,
     pub bound: Arc<[BoundShape]>,
+    /// What could not be computed for a shape, and why.
+    pub failures: Vec<(usize, String)>,
+    /// Why the plan is unfinished, and must not be checked.
+    pub halt: Option<Stop>,
 }
 
 impl Plan {
-    pub fn new(shapes: &Shapes, graph: Overlay) -> Self {
+    pub fn new(shapes: &Shapes, graph: Overlay, control: &Control) -> Self {
+        let mut plan = Self::bind(shapes, graph);
+        plan.halt = plan.select(control).and_then(|()| plan.name_computed_values(control)).err();
+        plan
+    }
+
+    fn bind(shapes: &Shapes, graph: Overlay) -> Self {
         let mut data = Data::new(graph);
+        let declares = data.graph.id(&sh("shape"));
         let bound = shapes.shapes.iter().map(|shape| {
             let constants = shape.constraints.iter().flat_map(Constraint::terms);
             for term in constants.chain(shape.path.iter().flat_map(Path::properties)) {
@@ -104,23 +122,91 @@ impl Plan {
                     Target::Class(data.subclasses(class))
                 }
             });
+            let mut targets: Vec<_> = targets.collect();
+            let declared =
+                declares.and_then(|p| Some(data.graph.subjects(p, data.graph.id(&shape.id)?)));
+            targets.extend(declared.filter(|it| !it.is_empty()).map(|it| Target::Node(it.into())));
             let stay = Path::Sequence(Vec::new());
             BoundShape {
-                targets: targets.collect(),
+                targets,
                 walk: Walk::new(shape.path.as_ref().unwrap_or(&stay), &data.graph),
                 operands: shape.constraints.iter().map(|c| data.operands(c)).collect(),
             }
         });
-        Self { shapes: shapes.clone(), bound: bound.collect(), data }
+        Self {
+            shapes: shapes.clone(),
+            bound: bound.collect(),
+            data,
+            failures: Vec::new(),
+            halt: None,
+        }
+    }
+
+    /// Adds the targets that must be computed.
+    fn select(&mut self, control: &Control) -> Result<(), Stop> {
+        for (at, shape) in self.shapes.shapes.clone().iter().enumerate() {
+            for selector in &shape.selectors {
+                let found = Evaluator::new(self, control).nodes(selector, &shape.id);
+                let nodes = match found {
+                    Err(Stop::Budget(cause)) => {
+                        self.failures.push((at, format!("a target was not computed: {cause}")));
+                        continue;
+                    }
+                    found => found?,
+                };
+                let ids = sorted(nodes.iter().map(|node| self.data.graph.intern(node)).collect());
+                Arc::make_mut(&mut self.bound)[at].targets.push(Target::Node(ids));
+            }
+        }
+        Ok(())
+    }
+
+    /// Gives ids to what `sh:values` computes for the focus nodes, since a check cannot add terms.
+    fn name_computed_values(&mut self, control: &Control) -> Result<(), Stop> {
+        let shapes = self.shapes.shapes.clone();
+        for (at, shape) in shapes.iter().enumerate() {
+            let Some(Constraint::Values(values)) = shape.computed.map(|it| &shape.constraints[it])
+            else {
+                continue;
+            };
+            let uses = |user: usize| shapes[user].constraints.iter().any(|it| it.shapes() == [at]);
+            let users = (0..shapes.len()).filter(|&user| user == at || uses(user));
+            let (mut evaluator, mut terms) = (Evaluator::new(self, control), Vec::new());
+            for node in users.flat_map(|user| self.focus_nodes(user)) {
+                match evaluator.nodes(&values.expression, &self.data.graph.term(node).to_term()) {
+                    // The check meets the same failure, and reports it.
+                    Err(Stop::Budget(_)) => break,
+                    found => terms.extend(found?),
+                }
+            }
+            drop(evaluator);
+            for term in &terms {
+                self.data.graph.intern(term);
+            }
+        }
+        Ok(())
     }
 
     pub fn focus_nodes(&self, shape: usize) -> Vec<TermId> {
         sorted(self.bound[shape].targets.iter().flat_map(|t| self.data.nodes_of(t)).collect())
     }
 
+    /// Another focus node of the shape with the same values for all these properties.
+    pub fn twin(&self, shape: usize, node: TermId, properties: &[TermId]) -> Option<TermId> {
+        let graph = &self.data.graph;
+        let sharing = properties.iter().flat_map(|&property| {
+            graph.objects(node, property).iter().map(move |&value| graph.subjects(property, value))
+        });
+        sharing.min_by_key(|nodes| nodes.len())?.iter().copied().find(|&other| {
+            other != node
+                && properties.iter().all(|&p| graph.objects(other, p) == graph.objects(node, p))
+                && self.is_focus(shape, other)
+        })
+    }
+
     pub fn is_focus(&self, shape: usize, node: TermId) -> bool {
         self.bound[shape].targets.iter().any(|target| match target {
-            Target::Node(own) => own[0] == node,
+            Target::Node(own) => own.binary_search(&node).is_ok(),
             Target::Class(classes) => self.data.has_type_among(node, classes),
             Target::SubjectsOf(p) => !self.data.graph.objects(node, p[0]).is_empty(),
             Target::ObjectsOf(p) => !self.data.graph.subjects(p[0], node).is_empty(),

@@ -33,17 +33,19 @@ pub struct Probe {
 impl Probe {
     pub fn new(shapes: &Shapes, graph: &Graph, control: Control) -> Self {
         let words = Arc::new(Words::new(graph, shapes));
-        Self { plan: Plan::new(shapes, Overlay::new(graph)), words, control }
+        Self { plan: Plan::new(shapes, Overlay::new(graph), &control), words, control }
     }
 
     /// The constraints that `entity` would break, in order, if `values` were all that it had for
-    /// `property`. Those that it breaks whatever the values are among them.
+    /// `property`. Those that it breaks whatever the values are among them. Computed targets stay as
+    /// they are in the graph.
     pub fn broken(
         &mut self,
         entity: TermId,
         property: TermId,
         values: &[Term],
     ) -> Result<Vec<ConstraintId>, Stop> {
+        self.plan.halt.clone().map_or(Ok(()), Err)?;
         let present = self.plan.data.graph.objects(entity, property).to_vec();
         let supposed: Vec<_> = values.iter().map(|v| self.plan.data.graph.intern(v)).collect();
         self.replace(entity, property, &present, &supposed);

@@ -11,6 +11,16 @@ use std::collections::BTreeSet;
 /// look anywhere is an error.
 pub fn reach(shapes: &Shapes) -> Result<Reach, Error> {
     let mut survey = Survey { shapes, reach: Reach::default(), seen: BTreeSet::new() };
+    let is_computed = shapes.shapes.iter().any(|shape| !shape.selectors.is_empty());
+    if let Some(gap) = shapes.gaps.first() {
+        return Err(Error::invalid_input(
+            "shapes",
+            format!("{}; validate it on one machine", gap.text),
+        ));
+    } else if is_computed || shapes.entailment.rdfs || shapes.entailment.rules {
+        let cause = "entailment and computed targets may look anywhere; validate it on one machine";
+        return Err(Error::invalid_input("shapes", cause));
+    }
     for (root, shape) in shapes.shapes.iter().enumerate().filter(|(_, it)| !it.targets.is_empty()) {
         let refused = |cause| {
             Error::invalid_input(
@@ -71,14 +81,20 @@ impl Survey<'_> {
                 Constraint::Sparql(_) => {
                     return Err("it has SPARQL, which may look anywhere".into());
                 }
-                Constraint::Class(_) => (Some(&rdf_type), &values),
-                Constraint::Closed(_) => (None, &values),
+                _ if constraint.looks_afar() => {
+                    return Err(format!(
+                        "its sh:{} may look any number of steps away",
+                        constraint.parameter()
+                    ));
+                }
+                Constraint::Class(_) | Constraint::ClassIn(_) => (Some(&rdf_type), &values),
+                Constraint::Closed(_) | Constraint::ClosedByTypes(..) => (None, &values),
                 Constraint::Equals(other)
                 | Constraint::Disjoint(other)
                 | Constraint::Before(_, other) => (Some(other), &focus),
                 _ => continue,
             };
-            self.reach.needs_hierarchy |= matches!(constraint, Constraint::Class(_));
+            self.reach.needs_hierarchy |= constraint.parameter() == "class";
             let from = from
                 .as_ref()
                 .ok_or("it looks on from classes that are any number of steps away")?;

@@ -1,17 +1,13 @@
 //! What a validation found.
 
-use crate::evaluate::{Evaluator, Failure};
 use crate::model::{Constraint, SH, Shape};
 use crate::probe::ConstraintId;
 use crate::words::{Words, preferred};
-use rdfq_core::internal::{Stop, count};
-use rdfq_core::{Incomplete, Term, Verdict, path::Path};
-use rustc_hash::FxHashMap;
+use rdfq_core::read::Sources;
+use rdfq_core::{Error, Graph, Incomplete, Location, Term, Verdict, path::Path};
+use std::collections::BTreeSet;
 use std::fmt;
 use std::sync::Arc;
-
-/// How many levels of nested shapes a message explains.
-const DEEPEST_REASON: usize = 2;
 
 /// How serious a result is. A severity that SHACL does not define counts as a violation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -23,6 +19,22 @@ pub enum Severity {
     Warning,
     /// `sh:Violation`
     Violation,
+    /// `sh:Debug`, which is below `Info`. The data conforms all the same.
+    Debug = -1,
+    /// `sh:Trace`, which is below `Debug`.
+    Trace = -2,
+}
+
+impl Severity {
+    pub(crate) fn of(iri: &Term) -> Self {
+        match iri.text().strip_prefix(SH) {
+            Some("Trace") => Self::Trace,
+            Some("Debug") => Self::Debug,
+            Some("Info") => Self::Info,
+            Some("Warning") => Self::Warning,
+            _ => Self::Violation,
+        }
+    }
 }
 
 /// What all results of one constraint share.
@@ -30,8 +42,8 @@ pub(crate) struct Cause {
     pub words: Arc<Words>,
     pub root: usize,
     pub id: ConstraintId,
-    component: Term,
-    sentence: String,
+    pub component: Term,
+    pub sentence: String,
 }
 
 /// One [validation result](https://www.w3.org/TR/shacl/#results-validation-result). It prints as
@@ -39,9 +51,12 @@ pub(crate) struct Cause {
 #[derive(Clone)]
 pub struct ValidationResult {
     pub(crate) cause: Arc<Cause>,
-    entity: Term,
-    own_path: Option<Path>,
-    value: Option<Term>,
+    pub(crate) entity: Term,
+    pub(crate) own_path: Option<Path>,
+    pub(crate) value: Option<Term>,
+    pub(crate) graph: Option<Term>,
+    pub(crate) details: Vec<Self>,
+    pub(crate) location: Option<Box<Location>>,
     /// What was found, in our words or those of a query.
     pub(crate) finding: String,
 }
@@ -72,18 +87,30 @@ impl ValidationResult {
         &self.source().id
     }
 
-    /// The IRI of the shape's severity.
+    /// The IRI of the constraint's severity, which is its shape's unless it has its own.
     pub fn severity(&self) -> &Term {
-        &self.source().severity
+        self.source().severity_of(self.cause.id.constraint)
     }
 
     /// The severity, for comparing.
     pub fn level(&self) -> Severity {
-        match self.severity().text().strip_prefix(SH) {
-            Some("Info") => Severity::Info,
-            Some("Warning") => Severity::Warning,
-            _ => Severity::Violation,
-        }
+        Severity::of(self.severity())
+    }
+
+    /// The named graph in which it was found, if [each was checked](crate::Validator::with_per_graph).
+    pub fn graph(&self) -> Option<&Term> {
+        self.graph.as_ref()
+    }
+
+    /// Where its value is written, or else its entity, once the report is [located](Report::locate).
+    pub fn location(&self) -> Option<&Location> {
+        self.location.as_deref()
+    }
+
+    /// Why the value fails the shapes of `sh:node`, `sh:or` and their like: up to ten results for
+    /// each shape, two levels deep.
+    pub fn details(&self) -> &[Self] {
+        &self.details
     }
 
     /// The shape's own message, or else what was found and what was expected.
@@ -109,11 +136,20 @@ impl ValidationResult {
         &self.source().constraints[self.cause.id.constraint]
     }
 
+    /// The entity, with its graph if it has one.
+    pub(crate) fn place(&self) -> String {
+        let (words, entity) = (&self.cause.words, self.cause.words.exact(&self.entity));
+        match &self.graph {
+            Some(graph) => format!("{entity} in {}", words.exact(graph)),
+            None => entity,
+        }
+    }
+
     /// A query's message is a template, and is already filled in as the finding.
     pub(crate) fn own_messages(&self) -> &[Term] {
         match self.stated() {
             Constraint::Sparql(check) if !check.messages.is_empty() => &[],
-            _ => &self.source().messages,
+            _ => self.source().messages_of(self.cause.id.constraint),
         }
     }
 }
@@ -121,7 +157,7 @@ impl ValidationResult {
 impl fmt::Display for ValidationResult {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let message = self.message().replace(char::is_control, " ");
-        write!(f, "{}: {message}", self.cause.words.exact(&self.entity))
+        write!(f, "{}: {message}", self.place())
     }
 }
 
@@ -131,125 +167,7 @@ impl fmt::Debug for ValidationResult {
     }
 }
 
-/// Turns failures into results.
-pub(crate) struct Narrator {
-    words: Arc<Words>,
-    causes: FxHashMap<(usize, ConstraintId), Arc<Cause>>,
-}
-
-impl Narrator {
-    pub fn new(words: &Arc<Words>) -> Self {
-        Self { words: words.clone(), causes: FxHashMap::default() }
-    }
-
-    pub fn result(
-        &mut self,
-        evaluator: &mut Evaluator<'_>,
-        root: usize,
-        failure: Failure,
-    ) -> Result<ValidationResult, Stop> {
-        let (words, id) = (&self.words, ConstraintId::of(&failure));
-        let cause = self.causes.entry((root, id)).or_insert_with(|| {
-            let shape = &words.shapes.shapes[id.shape];
-            let constraint = &shape.constraints[id.constraint];
-            let sentence = words.sentence(&words.shapes.shapes[root], shape, constraint);
-            Arc::new(Cause {
-                words: words.clone(),
-                root,
-                id,
-                component: constraint.component(),
-                sentence,
-            })
-        });
-        Ok(ValidationResult {
-            cause: cause.clone(),
-            finding: explain(words, evaluator, &failure, 0)?,
-            entity: evaluator.plan.data.graph.term(failure.claim.1).to_term(),
-            own_path: failure.breach.property.map(Path::from),
-            value: failure.breach.value,
-        })
-    }
-}
-
-fn explain(
-    words: &Words,
-    evaluator: &mut Evaluator<'_>,
-    Failure { claim, constraint: at, breach }: &Failure,
-    depth: usize,
-) -> Result<String, Stop> {
-    use Constraint as C;
-    let (plan, shape) = (evaluator.plan, &words.shapes.shapes[claim.0]);
-    let (graph, constraint) = (&plan.data.graph, &shape.constraints[*at]);
-    if let Some(message) = &breach.message {
-        return Ok(message.clone());
-    }
-    let path = breach.property.clone().map(Path::from).or(shape.path.clone());
-    let path = path.map(|path| words.path(&path));
-    let value = breach.value.as_ref().map(|value| match constraint {
-        C::Datatype(_) if value.text().len() < 80 => words.exact(value),
-        _ => words.label(value),
-    });
-    let subject = match (path, value) {
-        (Some(path), Some(value)) => format!("{path} {value}"),
-        (Some(path), None) => path,
-        (None, _) => "it".into(),
-    };
-    let listed = |ids: &[_]| {
-        let terms: Vec<_> = ids.iter().take(8).map(|&id| graph.term(id).to_term()).collect();
-        if ids.is_empty() { "none".into() } else { words.listed(&terms, ids.len(), "and") }
-    };
-    let counted = || match &*plan.bound[claim.0].walk.values(claim.1, graph) {
-        [] => format!("{subject} has no value"),
-        ids => format!("{subject} has {} ({})", count(ids.len(), "value", "values"), listed(ids)),
-    };
-    Ok(match constraint {
-        C::MinCount(1) => counted(),
-        C::MinCount(least) => format!("{}, but needs at least {least}", counted()),
-        C::MaxCount(most) => format!("{}, but may have at most {most}", counted()),
-        C::Closed(_) => format!("{subject} is not allowed: the shape is closed"),
-        C::Equals(_) | C::Before(..) => {
-            let others = graph.objects(claim.1, plan.bound[claim.0].operands[*at][0]);
-            format!("{} ({})", words.denial(&subject, constraint), listed(others))
-        }
-        C::Qualified { .. } => {
-            let path = shape.path.as_ref().map_or("it".into(), |path| words.path(path));
-            format!("{}; expected: {}", counted(), words.clause(&path, constraint, 0))
-        }
-        C::Not(_) if words.implication(constraint).is_some() => {
-            format!("{subject} is an exception; expected: {}", words.clause("it", constraint, 0))
-        }
-        C::Not(_) => {
-            format!("{subject} is forbidden; expected: {}", words.clause("it", constraint, 0))
-        }
-        _ if constraint.shapes().is_empty() => words.denial(&subject, constraint),
-        _ => {
-            let verdict = match constraint {
-                C::Or(_) => "fits no alternative".into(),
-                C::Xone(_) => "must fit exactly one alternative".into(),
-                C::Node(other) => {
-                    format!("does not conform to {}", words.exact(&words.shapes.shapes[*other].id))
-                }
-                _ => "does not fit all its shapes".to_owned(),
-            };
-            let node = breach.value.as_ref().and_then(|value| graph.id(value));
-            let Some(node) = node.filter(|_| depth < DEEPEST_REASON) else {
-                return Ok(format!("{subject} {verdict}"));
-            };
-            let mut reasons = Vec::new();
-            for (&branch, number) in constraint.shapes().iter().zip(1..) {
-                let mut failures = Vec::new();
-                evaluator.failures((branch, node), &mut failures)?;
-                let reason = failures.first().map(|f| explain(words, evaluator, f, depth + 1));
-                let reason = reason.unwrap_or(Ok("it fits".into()))?;
-                let is_alone = constraint.shapes().len() == 1;
-                reasons.push(if is_alone { reason } else { format!("({number}) {reason}") });
-            }
-            format!("{subject} {verdict}: {}", reasons.join("; "))
-        }
-    })
-}
-
-/// The outcome of a validation.
+/// The outcome of a validation. It serialises as [`write_json`](Self::write_json) writes it.
 #[derive(Clone)]
 pub struct Report {
     pub(crate) words: Arc<Words>,
@@ -258,12 +176,28 @@ pub struct Report {
     pub(crate) worst: Option<Severity>,
     /// Each shape that has targets, with its number of focus nodes.
     pub(crate) checked: Vec<(usize, usize)>,
+    /// Those among them that were not checked in full.
+    pub(crate) unfinished: BTreeSet<usize>,
     pub(crate) warnings: Vec<String>,
     pub(crate) incomplete: Option<Incomplete>,
 }
 
 impl Report {
-    /// As in SHACL, a result of any severity means that the data does not conform.
+    pub(crate) fn new(words: Arc<Words>) -> Self {
+        let (results, checked, unfinished, warnings) = Default::default();
+        Self { words, results, worst: None, checked, unfinished, warnings, incomplete: None }
+    }
+
+    /// Notes something that was not evaluated. The first such is the reason that is given.
+    pub(crate) fn miss(&mut self, what: String) {
+        self.incomplete.get_or_insert_with(|| Incomplete::new(&what));
+        if !self.warnings.contains(&what) {
+            self.warnings.push(what);
+        }
+    }
+
+    /// As in SHACL, even a result of `sh:Info` means that the data does not conform. With none, the
+    /// verdict is unknown if any part of the shapes was not evaluated.
     pub fn verdict(&self) -> Verdict {
         self.verdict_at(Severity::Info)
     }
@@ -278,12 +212,28 @@ impl Report {
         &self.results
     }
 
+    /// Gives each result its [`location`](ValidationResult::location), by reading the files of the
+    /// validated `graph` once more.
+    pub fn locate(&mut self, graph: &Graph, sources: &Sources) -> Result<(), Error> {
+        let place = |it: &ValidationResult| {
+            let first_step = it.path().and_then(|path| path.properties().first().copied().cloned());
+            [Some(it.entity.clone()), first_step, it.value.clone()]
+        };
+        let locations = sources.locate(graph, &Vec::from_iter(self.results.iter().map(place)))?;
+        self.results
+            .iter_mut()
+            .zip(locations)
+            .for_each(|(it, location)| it.location = location.map(Box::new));
+        Ok(())
+    }
+
     /// Each shape that has targets, with how many focus nodes it was to check.
     pub fn focus_counts(&self) -> impl Iterator<Item = (&Term, usize)> {
         self.checked.iter().map(|&(shape, nodes)| (&self.words.shapes.shapes[shape].id, nodes))
     }
 
-    /// Reasons to doubt that the shapes were meant for this data, such as targets that match nothing.
+    /// All that was not evaluated, and reasons to doubt that the shapes were meant for this data,
+    /// such as targets that match nothing.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
     }

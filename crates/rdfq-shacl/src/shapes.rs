@@ -1,31 +1,36 @@
 //! A checked set of shapes.
 
 use crate::dish::{FORMAT_VERSION, VERSION_PROPERTY};
-use crate::model::{Constraint, SH, Shape, sh};
+use crate::doubts::{Note, Remedy};
+use crate::infer::Inference;
+use crate::model::{Constraint, Rule, Shape, sh};
+use crate::read::{Contents, Flaw};
+use crate::sparql::Functions;
+use crate::words::abridged;
 use petgraph::graph::DiGraph;
-use rdfq_core::internal::{Names, count};
-use rdfq_core::{Error, Graph, TermKind};
+use rdfq_core::internal::{Names, count, list};
+use rdfq_core::{Error, Graph, Term, TermKind};
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Write};
 use std::sync::Arc;
 
 /// Validation recurses once for each shape that is nested in another, outside a cycle.
 const DEEPEST_NESTING: usize = 100;
 
-/// SHACL's properties that are checked, or that ask for no check.
-const UNDERSTOOD: &str = "alternativePath and ask class closed datatype deactivated declare \
-    defaultValue description disjoint equals flags group hasValue ignoredProperties in inversePath \
-    labelTemplate languageIn lessThan lessThanOrEquals maxCount maxExclusive maxInclusive \
-    maxLength message minCount minExclusive minInclusive minLength name namespace node nodeKind \
-    nodeValidator not oneOrMorePath optional or order parameter path pattern prefix prefixes \
-    property propertyValidator qualifiedMaxCount qualifiedMinCount qualifiedValueShape \
-    qualifiedValueShapesDisjoint select severity sparql targetClass targetNode targetObjectsOf \
-    targetSubjectsOf uniqueLang validator xone zeroOrMorePath zeroOrOnePath";
+const RDFS_ENTAILMENT: &str = "http://www.w3.org/ns/entailment/RDFS";
 
 /// SHACL shapes, checked once and usable on any graph from any thread. Cheap to clone.
 #[derive(Clone, Debug)]
 pub struct Shapes {
     pub(crate) shapes: Arc<[Shape]>,
     pub(crate) graph: Graph,
+    pub(crate) rules: Arc<[Rule]>,
+    pub(crate) functions: Arc<Functions>,
+    /// What `sh:entailment` asks for.
+    pub(crate) entailment: Inference,
+    /// What is asked for and will not be evaluated.
+    pub(crate) gaps: Arc<[Note]>,
+    /// The texts of the gaps, then the other warnings.
     warnings: Arc<[String]>,
 }
 
@@ -42,13 +47,13 @@ impl Shapes {
     }
 
     /// Like [`from_graph`](Self::from_graph), but what is ill-formed is left out, with a warning.
+    /// No data is then known to conform.
     pub fn from_graph_skipping_invalid(graph: &Graph) -> Self {
-        let (shapes, faults) = Self::read(graph);
-        let skipped = faults.iter().map(|fault| format!("skipped in {fault}"));
-        Self { warnings: skipped.chain(shapes.warnings.iter().cloned()).collect(), ..shapes }
+        Self::read(graph).0
     }
 
-    /// What the shapes graph asks for that will not be checked.
+    /// What the shapes graph asks for that will not be checked, and what else is odd in it. Each
+    /// [`Report`](crate::Report) repeats these.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
     }
@@ -58,34 +63,105 @@ impl Shapes {
         crate::turtle::write(out, &Names::new(&self.graph), self.graph.triples())
     }
 
-    fn read(graph: &Graph) -> (Self, Vec<String>) {
-        let (mut shapes, mut faults) = crate::read::read(graph);
-        find_cycles(&mut shapes, &mut faults);
-        let is_runnable =
-            |c: &Constraint| cfg!(feature = "sparql") || !matches!(c, Constraint::Sparql(_));
-        let partial =
-            (0..shapes.len()).filter(|&at| !shapes[at].constraints.iter().all(is_runnable));
-        let partial = partial.chain(faults.iter().map(|&(at, _)| at)).collect();
-        drop_negations_of(partial, &mut shapes);
-        let names = Names::new(graph);
-        let name = |shape: &Shape| match &shape.path {
-            Some(path) => {
-                format!("{} (on {})", names.turtle(&shape.id), path.written(&|p| names.turtle(p)))
+    /// Each fault as [`from_graph`](Self::from_graph) words it, with the node of its shape.
+    #[doc(hidden)]
+    pub fn faults(graph: &Graph) -> Vec<(String, Term)> {
+        let (Contents { mut shapes, mut flaws, .. }, names) =
+            (crate::read::read(graph), Names::new(graph));
+        find_cycles(&mut shapes, &mut flaws);
+        let worded = |(at, flaw)| match flaw {
+            Flaw::IllFormed(cause) => {
+                Some((format!("{}: {cause}", name_of(&shapes, at, &names)), shapes[at].id.clone()))
             }
-            None => names.turtle(&shape.id),
+            Flaw::Unsupported(_) => None,
         };
-        let mut faults: Vec<_> =
-            faults.iter().map(|(at, fault)| format!("{}: {fault}", name(&shapes[*at]))).collect();
-        faults.dedup();
-        if graph.properties().any(|property| property == sh("entailment")) {
-            faults.push("the graph: sh:entailment is not supported".into());
+        flaws.into_iter().filter_map(worded).collect()
+    }
+
+    /// The shapes without what is ill-formed, and the faults.
+    fn read(graph: &Graph) -> (Self, Vec<String>) {
+        let Contents { mut shapes, mut flaws, mut rules, functions, unknown } =
+            crate::read::read(graph);
+        find_cycles(&mut shapes, &mut flaws);
+        let flawed = flaws.iter().map(|&(at, _)| at).collect();
+        rules.sort_by(|one, other| {
+            let [first, second] = [0, 1].map(|at| one.order[at].total_cmp(&other.order[at]));
+            first.then(second)
+        });
+        let names = Names::new(graph);
+        let (mut faults, mut unsupported) = (Vec::new(), BTreeMap::<_, BTreeSet<_>>::new());
+        for (at, flaw) in flaws {
+            let name = name_of(&shapes, at, &names);
+            match flaw {
+                Flaw::IllFormed(cause) => faults.push(format!("{name}: {cause}")),
+                Flaw::Unsupported(cause) => {
+                    unsupported.entry(cause).or_default().insert(name);
+                }
+            }
         }
-        let warnings = unchecked(graph).into();
-        (Self { shapes: shapes.into(), graph: graph.clone(), warnings }, faults)
+        leave_out_negations(flawed, &mut shapes);
+        let entailment = entailment(graph, &mut faults);
+        faults.dedup();
+        let mut gaps: Vec<_> = faults.iter().map(|fault| format!("skipped in {fault}")).collect();
+        gaps.extend(unsupported.into_iter().map(|(cause, names)| {
+            format!("skipped in {}: {cause}", abridged(names.iter().cloned(), names.len(), "and"))
+        }));
+        if !unknown.is_empty() {
+            gaps.push(format!("not supported, and so skipped: sh:{}", unknown.join(", sh:")));
+        }
+        let mut gaps: Vec<_> = gaps.into_iter().map(Note::from).collect();
+        let missing = crate::imports::missing(graph);
+        if !missing.is_empty() {
+            let verb = if missing.len() == 1 { "is" } else { "are" };
+            let missing = list(missing.iter().map(Term::to_string), "and");
+            let text = format!("{missing} {verb} not imported, and may hold more shapes");
+            gaps.push(Note { text, remedy: Some(Remedy::Imports) });
+        }
+        let warnings = gaps.iter().map(|gap| gap.text.clone()).chain(oddities(&shapes, &names));
+        let read = Self {
+            warnings: warnings.collect(),
+            shapes: shapes.into(),
+            graph: graph.clone(),
+            rules: rules.into(),
+            functions: functions.into(),
+            entailment,
+            gaps: gaps.into(),
+        };
+        (read, faults)
     }
 }
 
-fn find_cycles(shapes: &mut [Shape], faults: &mut Vec<(usize, String)>) {
+/// A blank node's label is in no file, so its shape is named after the one that uses it.
+pub(crate) fn name_of(shapes: &[Shape], at: usize, names: &Names) -> String {
+    let user = |&inner: &usize| {
+        let uses = |shape: &Shape| shape.constraints.iter().any(|it| it.shapes().contains(&inner));
+        shapes[..inner].iter().position(uses)
+    };
+    let mut users = std::iter::successors(Some(at), user).map(|at| &shapes[at].id);
+    let name = match users.find(|id| id.kind() != TermKind::Blank) {
+        Some(id) if *id != shapes[at].id => format!("a shape within {}", names.turtle(id)),
+        _ => names.turtle(&shapes[at].id),
+    };
+    match &shapes[at].path {
+        Some(path) => format!("{name} (on {})", path.written(&|it| names.turtle(it))),
+        None => name,
+    }
+}
+
+fn entailment(graph: &Graph, faults: &mut Vec<String>) -> Inference {
+    let (store, mut inference) = (graph.store(), Inference::default());
+    let stated = store.property_named(sh("entailment").text()).into_iter();
+    for (regime, _) in stated.flat_map(|index| index.by_object().groups()) {
+        match store.term(regime).to_term() {
+            regime if regime.text() == RDFS_ENTAILMENT => inference.rdfs = true,
+            regime if regime == sh("Rules") => inference.rules = true,
+            regime => faults.push(format!("the graph: sh:entailment {regime} is not supported")),
+        }
+    }
+    inference
+}
+
+fn find_cycles(shapes: &mut [Shape], faults: &mut Vec<(usize, Flaw)>) {
     let nested = |shape: &Shape| -> Vec<usize> {
         shape.constraints.iter().flat_map(|constraint| constraint.shapes()).copied().collect()
     };
@@ -108,8 +184,11 @@ fn find_cycles(shapes: &mut [Shape], faults: &mut Vec<(usize, String)>) {
                 faults.push((at, "recursion through negation has no single meaning".into()));
             }
             if depth > DEEPEST_NESTING {
-                faults.push((at, format!("shapes are nested more than {DEEPEST_NESTING} deep")));
-                shapes[at].constraints.clear();
+                faults.push((
+                    at,
+                    format!("shapes are nested more than {DEEPEST_NESTING} deep").into(),
+                ));
+                shapes[at].constraints.fill(Constraint::LeftOut);
             } else {
                 depths[at] = depth;
             }
@@ -121,7 +200,7 @@ fn find_cycles(shapes: &mut [Shape], faults: &mut Vec<(usize, String)>) {
 }
 
 /// A shape with a part left out accepts too much, so its negation would reject too much.
-fn drop_negations_of(mut found: Vec<usize>, shapes: &mut [Shape]) {
+fn leave_out_negations(mut found: Vec<usize>, shapes: &mut [Shape]) {
     let mut is_partial = vec![false; shapes.len()];
     while !found.is_empty() {
         found.iter().for_each(|&at| is_partial[at] = true);
@@ -130,30 +209,30 @@ fn drop_negations_of(mut found: Vec<usize>, shapes: &mut [Shape]) {
         };
         found = (0..shapes.len()).filter(|&at| !is_partial[at] && uses_partial(at)).collect();
     }
-    for shape in shapes {
-        let before = shape.constraints.len();
-        shape.constraints.retain(|c| !c.negated_shapes().iter().any(|&s| is_partial[s]));
-        shape.is_cut = shape.constraints.len() < before;
+    for (shape, &is_own_partial) in shapes.iter_mut().zip(&is_partial) {
+        shape.is_partial = is_own_partial;
+        for constraint in &mut shape.constraints {
+            if constraint.negated_shapes().iter().any(|&negated| is_partial[negated]) {
+                *constraint = Constraint::LeftOut;
+            }
+        }
+        // Without some of its values, the rest would be judged wrongly.
+        if shape.computed.is_some_and(|at| matches!(shape.constraints[at], Constraint::LeftOut)) {
+            shape.constraints.fill(Constraint::LeftOut);
+        }
     }
 }
 
-fn unchecked(graph: &Graph) -> Vec<String> {
-    let store = graph.store();
-    let is_unknown = |name: &&str| !UNDERSTOOD.split(' ').any(|known| known == *name);
-    let used = store.properties().iter().map(|index| store.term(index.id()).text());
-    let unknown: Vec<_> = used.filter_map(|iri| iri.strip_prefix(SH)).filter(is_unknown).collect();
-    let mut warnings = Vec::new();
-    if !unknown.is_empty() {
-        warnings.push(format!("not supported, and so ignored: sh:{}", unknown.join(", sh:")));
-    }
-    for name in ["targetSubjectsOf", "targetObjectsOf"] {
-        let targets = store.property_named(sh(name).text()).into_iter();
-        let properties = targets.flat_map(|index| index.by_subject().values());
-        let blank = properties.filter(|&&id| store.kind(id) == TermKind::Blank).count();
-        if blank > 0 {
-            let values = count(blank, "blank node", "blank nodes");
-            warnings.push(format!("sh:{name} takes a property, not a path: {values} ignored"));
-        }
+fn oddities(shapes: &[Shape], names: &Names) -> Vec<String> {
+    let (store, mut warnings) = (names.graph().store(), Vec::new());
+    let is_undefined = |id: &&Term| {
+        id.kind() == TermKind::Iri
+            && store.id(id).is_some_and(|id| store.properties_of(id).is_empty())
+    };
+    let undefined: Vec<_> = shapes.iter().map(|shape| &shape.id).filter(is_undefined).collect();
+    if !undefined.is_empty() {
+        let listed = abridged(undefined.iter().map(|id| names.turtle(id)), undefined.len(), "and");
+        warnings.push(format!("used as a shape but not defined, so anything conforms: {listed}"));
     }
     let versions = store.property_named(VERSION_PROPERTY).into_iter();
     for version in versions.flat_map(|index| index.by_subject().values()) {
@@ -161,13 +240,6 @@ fn unchecked(graph: &Graph) -> Vec<String> {
         if !version.parse().is_ok_and(|version: u64| version <= FORMAT_VERSION) {
             warnings
                 .push(format!("format {version} is from a later rdfq; it is read as plain SHACL"));
-        }
-    }
-    let imports = store.property_named(crate::sparql::IMPORTS).into_iter();
-    for (import, _) in imports.flat_map(|index| index.by_object().groups()) {
-        if store.properties_of(import).is_empty() {
-            let import = store.term(import);
-            warnings.push(format!("{import} is not imported: give it as an input if it is needed"));
         }
     }
     warnings

@@ -1,20 +1,17 @@
 //! Running shapes over a graph.
 
-use crate::evaluate::Evaluator;
-use crate::model::{Constraint, Target};
+use crate::doubts::{Note, Remedy, doubts};
+use crate::infer::Inference;
+use crate::model::Constraint;
 use crate::plan::{Plan, sorted};
-use crate::report::Narrator;
-use crate::words::{Words, abridged};
+use crate::words::Words;
 use crate::{Report, Shapes, ValidationResult};
 use rayon::prelude::*;
-use rdfq_core::internal::{Stop, TermId, local_name};
-use rdfq_core::{Control, Error, Graph, Incomplete, Term, TermKind, overlay::Overlay};
+use rdfq_core::internal::{Origin, Part, Provenance, Stop, TermId};
+use rdfq_core::{Control, Error, Graph, Term, TermKind, Triple, overlay::Overlay};
+use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::sync::Arc;
-
-const NODES_PER_TASK: usize = 512;
-/// A sink gets its results after each batch.
-const NODES_PER_BATCH: usize = 64 * NODES_PER_TASK;
 
 /// Checks data against [`Shapes`].
 ///
@@ -32,20 +29,79 @@ const NODES_PER_BATCH: usize = 64 * NODES_PER_TASK;
 #[derive(Clone, Debug)]
 pub struct Validator {
     pub(crate) shapes: Shapes,
-    ontology: Option<Graph>,
+    pub(crate) ontology: Option<Graph>,
     pub(crate) control: Control,
+    inference: Inference,
+    is_per_graph: bool,
+    pub(crate) chosen_shape: Option<Term>,
+    hint: Option<fn(Remedy) -> &'static str>,
 }
 
 impl Validator {
-    /// A validator with no ontology and no time limit.
+    /// A validator with no ontology, no time limit, and no inference but what `sh:entailment` asks for.
     pub fn new(shapes: &Shapes) -> Self {
-        Self { shapes: shapes.clone(), ontology: None, control: Control::new() }
+        Self {
+            shapes: shapes.clone(),
+            ontology: None,
+            control: Control::new(),
+            inference: Inference::default(),
+            is_per_graph: false,
+            chosen_shape: None,
+            hint: None,
+        }
     }
 
     /// Reads the ontology's triples, subclass axioms above all, as if the data had them.
     #[must_use]
     pub fn with_ontology(self, ontology: &Graph) -> Self {
         Self { ontology: Some(ontology.clone()), ..self }
+    }
+
+    /// First adds what follows from the domains, ranges, subproperties and subclasses in the data
+    /// and the ontology.
+    #[must_use]
+    pub fn with_rdfs(self, rdfs: bool) -> Self {
+        Self { inference: Inference { rdfs, ..self.inference }, ..self }
+    }
+
+    /// First runs the shapes' [rules](https://www.w3.org/TR/shacl-af/#rules), until they add
+    /// nothing. Without it, data to which a rule applies is not known to conform.
+    #[must_use]
+    pub fn with_rules(self, rules: bool) -> Self {
+        Self { inference: Inference { rules, ..self.inference }, ..self }
+    }
+
+    /// Checks the default graph and each named graph apart, each with the ontology. The default is
+    /// to check their union, which is also what a change is checked against.
+    #[must_use]
+    pub fn with_per_graph(self, is_per_graph: bool) -> Self {
+        Self { is_per_graph, ..self }
+    }
+
+    /// Checks against this shape alone. [`run_on`](Self::run_on) then holds its entities to it,
+    /// whatever it targets. If it is not among the shapes, a run is an error.
+    #[must_use]
+    pub fn with_shape(self, shape: &Term) -> Self {
+        Self { chosen_shape: Some(shape.clone()), ..self }
+    }
+
+    /// What the caller calls each remedy, to be named in the warnings that it would settle.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_hints(self, hint: fn(Remedy) -> &'static str) -> Self {
+        Self { hint: Some(hint), ..self }
+    }
+
+    #[doc(hidden)]
+    pub fn shapes(&self) -> &Shapes {
+        &self.shapes
+    }
+
+    /// Its ontology and its inference, for the whole of a graph and other shapes.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn for_shapes(&self, shapes: &Shapes) -> Self {
+        Self { shapes: shapes.clone(), is_per_graph: false, chosen_shape: None, ..self.clone() }
     }
 
     /// Progress, cancellation and a time limit.
@@ -61,17 +117,7 @@ impl Validator {
 
     /// Checks these entities only, each against the shapes that target it.
     pub fn run_on(&self, graph: &Graph, entities: &[Term]) -> Result<Report, Error> {
-        let plan = self.plan(Overlay::new(graph));
-        let known = sorted(entities.iter().filter_map(|e| plan.data.graph.id(e)).collect());
-        let focus = |shape| known.iter().copied().filter(|&n| plan.is_focus(shape, n)).collect();
-        let mut report = keeping(|sink| self.check(&plan, focus, sink))?;
-        for entity in entities {
-            let is_target = |id| (0..plan.bound.len()).any(|shape| plan.is_focus(shape, id));
-            if !plan.data.graph.id(entity).is_some_and(is_target) {
-                report.warnings.push(format!("no shape targets {entity}, so it was not checked"));
-            }
-        }
-        Ok(report)
+        keeping(|sink| self.survey(graph, Some(entities), sink))
     }
 
     /// Checks the whole graph, and gives each result to `sink` instead of keeping it. If the sink
@@ -79,21 +125,87 @@ impl Validator {
     pub fn stream(
         &self,
         graph: &Graph,
-        sink: impl FnMut(ValidationResult) -> ControlFlow<()>,
+        mut sink: impl FnMut(ValidationResult) -> ControlFlow<()>,
     ) -> Result<Report, Error> {
-        let mut plan = self.plan(Overlay::new(graph));
-        let constraints = self.shapes.shapes.iter().flat_map(|shape| &shape.constraints);
-        plan.data.index_datatypes(constraints.filter_map(|constraint| match constraint {
-            Constraint::Datatype(datatype) => Some(datatype.text()),
-            _ => None,
-        }));
-        let mut report = self.check(&plan, |shape| plan.focus_nodes(shape), sink)?;
-        if report.checked.len()
-            == self.shapes.shapes.iter().filter(|s| !s.targets.is_empty()).count()
-        {
-            report.warnings = idle_shapes(&report);
+        self.survey(graph, None, &mut sink)
+    }
+
+    fn survey(
+        &self,
+        graph: &Graph,
+        entities: Option<&[Term]>,
+        sink: Sink<'_>,
+    ) -> Result<Report, Error> {
+        let mut report = self.start(graph);
+        let (mut unchecked, mut whole) = (entities.unwrap_or_default().to_vec(), None);
+        let parts =
+            if self.is_per_graph { named_graphs(graph) } else { vec![(None, graph.clone())] };
+        for (name, part) in &parts {
+            let mut plan = self.plan(Overlay::new(part));
+            let sink = &mut |result| sink(ValidationResult { graph: name.clone(), ..result });
+            let flow = match entities {
+                None => {
+                    let constraints = self.shapes.shapes.iter().flat_map(|it| &it.constraints);
+                    plan.data.index_datatypes(constraints.filter_map(
+                        |constraint| match constraint {
+                            Constraint::Datatype(datatype) => Some(datatype.text()),
+                            _ => None,
+                        },
+                    ));
+                    self.check(&plan, |shape| plan.focus_nodes(shape), &mut report, sink)?
+                }
+                Some(entities) if self.chosen_shape.is_some() => {
+                    let is_here = |it: &&Term| parts.len() == 1 || part.store().id(it).is_some();
+                    let here = entities.iter().filter(is_here).map(|it| plan.data.graph.intern(it));
+                    let nodes = sorted(here.collect());
+                    unchecked.retain(|entity| part.store().id(entity).is_none());
+                    self.check(&plan, |_| nodes.clone(), &mut report, sink)?
+                }
+                Some(entities) => {
+                    let id = |entity: &Term| plan.data.graph.id(entity);
+                    let is_target =
+                        |id| (0..plan.bound.len()).any(|shape| plan.is_focus(shape, id));
+                    unchecked.retain(|entity| !id(entity).is_some_and(is_target));
+                    let known = sorted(entities.iter().filter_map(id).collect());
+                    let focus =
+                        |at| known.iter().copied().filter(|&it| plan.is_focus(at, it)).collect();
+                    self.check(&plan, focus, &mut report, sink)?
+                }
+            };
+            if flow.is_break() {
+                return Ok(report);
+            }
+            whole = (parts.len() == 1).then_some(plan);
         }
+        if entities.is_none() {
+            let plan = whole.unwrap_or_else(|| self.plan(Overlay::new(graph)));
+            report.warnings.extend(doubts(&plan, &report).iter().map(|note| self.told(note)));
+        }
+        report.warnings.extend(unchecked.iter().map(|entity| match self.chosen_shape {
+            Some(_) => format!("{entity} is not in the data"),
+            None => format!("no shape targets {entity}, so it was not checked"),
+        }));
         Ok(report)
+    }
+
+    pub(crate) fn told(&self, note: &Note) -> String {
+        match self.hint.zip(note.remedy) {
+            Some((hint, remedy)) => format!("{}; see {}", note.text, hint(remedy)),
+            None => note.text.clone(),
+        }
+    }
+
+    /// A report of nothing yet but what the shapes themselves lack.
+    pub(crate) fn start(&self, graph: &Graph) -> Report {
+        let mut report = Report::new(Arc::new(Words::new(graph, &self.shapes)));
+        self.shapes.gaps.iter().for_each(|gap| report.miss(self.told(gap)));
+        report.warnings.extend_from_slice(&self.shapes.warnings()[self.shapes.gaps.len()..]);
+        report
+    }
+
+    pub(crate) fn inference(&self) -> Inference {
+        let (chosen, needed) = (self.inference, self.shapes.entailment);
+        Inference { rdfs: chosen.rdfs || needed.rdfs, rules: chosen.rules || needed.rules }
     }
 
     pub(crate) fn plan(&self, mut graph: Overlay) -> Plan {
@@ -112,92 +224,37 @@ impl Validator {
                 graph.set(triple.map(|id| ids[id.index()]), true);
             }
         }
-        Plan::new(&self.shapes, graph)
-    }
-
-    pub(crate) fn check(
-        &self,
-        plan: &Plan,
-        focus_nodes: impl Fn(usize) -> Vec<TermId>,
-        mut sink: impl FnMut(ValidationResult) -> ControlFlow<()>,
-    ) -> Result<Report, Error> {
-        let words = Arc::new(Words::new(plan.data.graph.graph(), &self.shapes));
-        let (results, checked, warnings) = Default::default();
-        let mut report = Report {
-            words: words.clone(),
-            results,
-            worst: None,
-            checked,
-            warnings,
-            incomplete: None,
-        };
-        let shapes = &self.shapes.shapes;
-        // What a fixpoint settles must be kept, or each task would find it again.
-        let mut remembering = Evaluator::new(plan, &self.control);
-        for (root, shape) in shapes.iter().enumerate().filter(|(_, s)| !s.targets.is_empty()) {
-            self.control.report("validating", root as u64, Some(shapes.len() as u64));
-            let nodes = focus_nodes(root);
-            report.checked.push((root, nodes.len()));
-            'shape: for batch in nodes.chunks(NODES_PER_BATCH) {
-                let tasks = if shape.reaches_cycle {
-                    vec![task(&mut remembering, &words, root, batch)]
-                } else {
-                    let run =
-                        |nodes| task(&mut Evaluator::new(plan, &self.control), &words, root, nodes);
-                    batch.par_chunks(NODES_PER_TASK).map(run).collect()
-                };
-                for (results, outcome) in tasks {
-                    for result in results {
-                        report.worst = report.worst.max(Some(result.level()));
-                        if sink(result).is_break() {
-                            report.incomplete = Some(Incomplete::new("it was stopped early"));
-                            return Ok(report);
-                        }
-                    }
-                    match outcome {
-                        Ok(skipped) => {
-                            report.incomplete = report.incomplete.or(skipped.map(Incomplete::new));
-                        }
-                        Err(Stop::Budget(cause)) => {
-                            let reason =
-                                format!("{} was not finished: {cause}", words.exact(&shape.id));
-                            report.incomplete = report.incomplete.or(Some(Incomplete::new(reason)));
-                            break 'shape;
-                        }
-                        Err(stop) => {
-                            return Ok(Report {
-                                incomplete: Some(stop.into_incomplete()?),
-                                ..report
-                            });
-                        }
-                    }
-                }
-            }
-        }
-        self.control.report("validating", shapes.len() as u64, Some(shapes.len() as u64));
-        Ok(report)
+        self.inference().plan(&self.shapes, graph, &self.control)
     }
 }
 
-/// The results for some focus nodes, and then why a constraint was skipped or the work stopped.
-fn task(
-    evaluator: &mut Evaluator<'_>,
-    words: &Arc<Words>,
-    root: usize,
-    nodes: &[TermId],
-) -> (Vec<ValidationResult>, Result<Option<&'static str>, Stop>) {
-    let (mut narrator, mut failures, mut results) = (Narrator::new(words), Vec::new(), Vec::new());
-    let outcome = nodes.iter().try_for_each(|&node| {
-        evaluator.failures((root, node), &mut failures)?;
-        for failure in failures.drain(..) {
-            results.push(narrator.result(evaluator, root, failure)?);
-        }
-        Ok(())
-    });
-    (results, outcome.map(|()| evaluator.skipped))
+/// The triples that the validator lays over a graph: its ontology, and all that it infers.
+pub fn inferred(validator: &Validator, graph: &Graph) -> Result<Vec<Triple>, Stop> {
+    let plan = validator.plan(Overlay::new(graph));
+    let failure = plan.failures.first().map(|(_, cause)| Stop::Budget(cause.clone()));
+    plan.halt.or(failure).map_or_else(|| Ok(plan.data.graph.added().collect()), Err)
 }
 
-type Sink<'a> = &'a mut dyn FnMut(ValidationResult) -> ControlFlow<()>;
+/// The default graph if it has triples, then each named graph.
+fn named_graphs(graph: &Graph) -> Vec<(Option<Term>, Graph)> {
+    let store = graph.store();
+    if store.provenance().origins.iter().all(|origin| origin.graph.is_none()) || graph.is_empty() {
+        return vec![(None, graph.clone())];
+    }
+    let mut parts = BTreeMap::<_, Part>::new();
+    for triple in store.triples() {
+        for origin in store.origins_of(triple) {
+            parts.entry(origin.graph.clone()).or_default().insert(triple.map(|id| store.term(id)));
+        }
+    }
+    let assembled = |(name, part): (Option<Term>, Part)| {
+        let origins = vec![Origin { graph: name.clone(), ..Origin::default() }];
+        (name, Graph::assemble(vec![part], Provenance { origins, ..Provenance::default() }))
+    };
+    parts.into_par_iter().map(assembled).collect()
+}
+
+pub(crate) type Sink<'a> = &'a mut dyn FnMut(ValidationResult) -> ControlFlow<()>;
 
 /// Runs with a sink that keeps every result.
 pub(crate) fn keeping(
@@ -209,31 +266,4 @@ pub(crate) fn keeping(
         ControlFlow::Continue(())
     })?;
     Ok(Report { results, ..report })
-}
-
-/// Warns of shapes that match nothing, since a wrong prefix would otherwise read as "conforms".
-fn idle_shapes(report: &Report) -> Vec<String> {
-    let (words, store) = (&report.words, report.words.graph.store());
-    let idle = report.checked.iter().filter(|&&(_, nodes)| nodes == 0);
-    let idle: Vec<_> = idle.map(|&(shape, _)| &words.shapes.shapes[shape]).collect();
-    let listed = abridged(idle.iter().map(|shape| words.exact(&shape.id)), idle.len(), "and");
-    match (idle.len(), report.checked.len()) {
-        (_, 0) => return vec!["nothing was checked: no shape has a target".into()],
-        (0, _) => return Vec::new(),
-        (some, all) if some < all => {
-            return vec![format!("no focus node for {some} of {all} shapes: {listed}")];
-        }
-        _ => {}
-    }
-    let types = store.property_named(rdfq_core::internal::rdf::TYPE).into_iter();
-    let classes = types.flat_map(|index| index.by_object().groups().map(|(class, _)| class));
-    let used = classes.chain(store.properties().iter().map(|index| index.id()));
-    let used: rustc_hash::FxHashMap<_, _> =
-        used.map(|id| (local_name(store.term(id).text()), store.term(id))).collect();
-    let hint = idle.iter().flat_map(|shape| &shape.targets).find_map(|target| {
-        let (Target::Node(t) | Target::Class(t) | Target::SubjectsOf(t) | Target::ObjectsOf(t)) =
-            target;
-        Some(format!("; the shapes say {t} where the data has {}", used.get(local_name(t.text()))?))
-    });
-    vec![format!("nothing was checked: no focus node for {listed}{}", hint.unwrap_or_default())]
 }

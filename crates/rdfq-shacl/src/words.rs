@@ -1,7 +1,7 @@
 //! Shapes and their failures in plain sentences.
 
 use crate::Shapes;
-use crate::model::{Constraint, Order, Shape, Target};
+use crate::model::{Comparison, Constraint, Order, Shape, Target};
 use rdfq_core::internal::{Names, Provenance, Value, count, list, rdf, table};
 use rdfq_core::{Graph, Term, TermKind, path::Path};
 
@@ -36,6 +36,10 @@ pub(crate) fn abridged(
 ) -> String {
     let rest = (total > MOST_LISTED).then(|| count(total - MOST_LISTED, "other", "others"));
     list(items.take(MOST_LISTED).chain(rest), conjunction)
+}
+
+fn holder(property: &Term) -> &'static str {
+    if property.column().is_some() { "row" } else { "entity" }
 }
 
 pub(crate) struct Words {
@@ -84,32 +88,37 @@ impl Words {
 
     /// A sentence for one constraint of `shape`, which is `root` or one of its property shapes.
     pub fn sentence(&self, root: &Shape, shape: &Shape, constraint: &Constraint) -> String {
+        let (path, clause) = (shape.path.as_ref(), self.own_clause(shape, constraint));
+        let scopes = root.targets.iter().take(MOST_LISTED).map(|target| match target {
+            Target::Node(node) => self.label(node),
+            Target::Class(class) => format!("each {}", self.label(class)),
+            Target::SubjectsOf(p) if p.text() == rdf::TYPE => "each entity with a class".into(),
+            Target::SubjectsOf(p) => format!("each {} with {}", holder(p), self.property(p)),
+            Target::ObjectsOf(p) => format!("each value of {}", self.property(p)),
+        });
+        match &root.targets[..] {
+            [Target::SubjectsOf(p)] if path.and_then(Path::as_property) == Some(p) => {
+                format!("For any {}, {clause}", holder(p))
+            }
+            many if many.is_empty() || many.len() > MOST_LISTED || !root.selectors.is_empty() => {
+                format!("For each target of {}, {clause}", self.exact(&root.id))
+            }
+            _ => format!("For {}, {clause}", list(scopes, "and")),
+        }
+    }
+
+    /// One constraint of a shape, said of any focus node.
+    pub fn own_clause(&self, shape: &Shape, constraint: &Constraint) -> String {
         let path = shape.path.as_ref();
         let inverted = match path {
             Some(Path::Inverse(inner)) => inner.as_property().map(|p| self.property(p)),
             _ => None,
         };
-        let clause = match (path, inverted, constraint) {
+        match (path, inverted, constraint) {
             (_, Some(p), Constraint::MinCount(1)) => format!("some entity has it as {p}"),
             (_, Some(p), Constraint::MaxCount(1)) => format!("at most one entity has it as {p}"),
             (Some(path), ..) => self.clause(&self.path(path), constraint, 0),
             (None, ..) => self.clause("it", constraint, 0),
-        };
-        let scopes = root.targets.iter().take(MOST_LISTED).map(|target| match target {
-            Target::Node(node) => self.label(node),
-            Target::Class(class) => format!("each {}", self.label(class)),
-            Target::SubjectsOf(p) if p.text() == rdf::TYPE => "each entity with a class".into(),
-            Target::SubjectsOf(p) => format!("each entity with {}", self.property(p)),
-            Target::ObjectsOf(p) => format!("each value of {}", self.property(p)),
-        });
-        match &root.targets[..] {
-            [Target::SubjectsOf(p)] if path.and_then(Path::as_property) == Some(p) => {
-                format!("For any entity, {clause}")
-            }
-            many if many.len() > MOST_LISTED => {
-                format!("For each target of {}, {clause}", self.exact(&root.id))
-            }
-            _ => format!("For {}, {clause}", list(scopes, "and")),
         }
     }
 
@@ -151,7 +160,21 @@ impl Words {
                 }
                 None => format!("it is false that {}", list(parts(), "and")),
             },
-            C::And(_) | C::Node(_) | C::Property(_) => list(parts(), "and"),
+            C::And(_) | C::Node(_) | C::NodeByExpression(_) | C::Property(_) => {
+                list(parts(), "and")
+            }
+            C::SomeValue(inner) => {
+                format!("{subject} has a value such that {}", self.spelled("it", *inner, depth + 1))
+            }
+            C::MemberShape(inner) => {
+                format!(
+                    "{subject} is a list, and {}",
+                    self.spelled("each member", *inner, depth + 1)
+                )
+            }
+            C::ReifierShape(inner) => {
+                self.spelled(&format!("each annotation of {subject}"), *inner, depth + 1)
+            }
             C::Or(_) => {
                 // "p is a date or is a time", with the subject once.
                 let start = format!("{subject} ");
@@ -191,11 +214,46 @@ impl Words {
         let characters = |n: &u64| count(*n, "character", "characters");
         match constraint {
             C::Class(class) => ("is", format!("an instance of {}", self.label(class))),
-            C::Datatype(datatype) => ("is", format!("a valid {}", self.exact(datatype))),
-            C::NodeKind(kinds) => {
-                let kinds = kinds.replace("IRI", "an IRI").replace("Literal", "a literal");
-                ("is", kinds.replace("BlankNode", "a blank node").replace("Or", " or "))
+            C::Datatype(datatype) if datatype.text() == rdf::LANG_STRING => {
+                ("is", "text with a language tag".into())
             }
+            C::Datatype(datatype) => ("is", format!("a valid {}", self.exact(datatype))),
+            C::ClassIn(classes) => ("is", format!("an instance of {}", any(classes))),
+            C::RootClass(roots) => ("is", format!("{} or a class below it", any(roots))),
+            C::DatatypeIn(all) => {
+                ("is", format!("a valid {}", list(all.iter().map(|it| self.exact(it)), "or")))
+            }
+            C::NodeKind(kinds) => ("is", kinds_in_words(kinds)),
+            C::NodeKindIn(all) => ("is", kinds_in_words(&all.join("Or"))),
+            C::SingleLine => ("is", "on a single line".into()),
+            C::MinListLength(n) => {
+                ("is", format!("a list of at least {}", count(*n, "member", "members")))
+            }
+            C::MaxListLength(n) => {
+                ("is", format!("a list of at most {}", count(*n, "member", "members")))
+            }
+            C::UniqueMembers => ("is", "a list of distinct members".into()),
+            C::UniqueValuesFor(key) => (
+                "is",
+                format!(
+                    "the only one with its {}",
+                    list(key.iter().map(|it| self.property(it)), "and")
+                ),
+            ),
+            C::ReificationRequired => ("has", "an annotation".into()),
+            C::Expression(_) => ("is", "accepted by the shape's expression".into()),
+            C::Values(_) => ("is", "computed".into()),
+            C::LeftOut => ("is", "not checked in full".into()),
+            C::Compare(comparison, other) => {
+                let relation = match comparison {
+                    Comparison::Equals => "the same as",
+                    Comparison::Disjoint => "different from",
+                    Comparison::SubsetOf => "among the values of",
+                    Comparison::Before(order) => order_in_words(*order, false),
+                };
+                ("is", format!("{relation} {}", self.path(other)))
+            }
+            C::ClosedByTypes(..) => ("has", "only the properties that its classes list".into()),
             C::MinCount(1) => ("has", "a value".into()),
             C::MaxCount(0) => ("has", "no value".into()),
             C::MaxCount(1) => ("has", "at most one value".into()),
@@ -227,6 +285,12 @@ impl Words {
             _ => ("is", format!("accepted by {}", self.exact(&constraint.component()))),
         }
     }
+}
+
+fn kinds_in_words(kinds: &str) -> String {
+    let kinds = kinds.replace("IRI", "an IRI").replace("Literal", "a literal");
+    let kinds = kinds.replace("BlankNode", "a blank node").replace("TripleTerm", "a triple term");
+    kinds.replace("Or", " or ")
 }
 
 fn order_in_words(order: Order, is_time: bool) -> &'static str {

@@ -2,7 +2,6 @@
 
 use crate::event::{Millis, duration};
 use rdfq_core::Term;
-use serde_json::{Value as Json, json};
 use std::io::{self, Write};
 use std::time::{Duration, SystemTime};
 
@@ -73,35 +72,15 @@ impl Answer {
         self.late
     }
 
-    /// Why the refreshes did not arrive, if they did not.
+    /// Why the refreshes did not arrive, or the query could not be answered.
     pub fn failure(&self) -> Option<&str> {
         self.failure.as_deref()
     }
 
-    /// Writes one line of JSON.
-    pub fn write_json(&self, mut out: impl Write) -> io::Result<()> {
-        let result = |row: &Solution| {
-            let bindings =
-                row.bindings().map(|(name, term)| (name.to_owned(), json!(term.to_string())));
-            json!({ "bindings": Json::Object(bindings.collect()), "score": row.score, "age": row.age.as_secs_f64() })
-        };
-        let line = json!({
-            "version": 1,
-            "complete": self.unknown == 0,
-            "time": self.written_time(),
-            "results": self.results.iter().map(result).collect::<Json>(),
-            "refreshes": self.refreshes,
-            "unknown": self.unknown,
-            "late": self.late,
-            "failure": self.failure,
-        });
-        writeln!(out, "{line}")
-    }
-
     /// Writes the answer for people.
     pub fn write_text(&self, mut out: impl Write) -> io::Result<()> {
-        let notes =
-            [(self.refreshes, "refreshed"), (self.unknown, "not yet known"), (self.late, "late")];
+        let spent = if self.failure.is_some() { "asked for with no reply" } else { "refreshed" };
+        let notes = [(self.refreshes, spent), (self.unknown, "not yet known"), (self.late, "late")];
         let notes = notes
             .iter()
             .filter(|(count, _)| *count > 0)
@@ -124,7 +103,7 @@ impl Answer {
         Ok(())
     }
 
-    fn written_time(&self) -> String {
+    pub(crate) fn written_time(&self) -> String {
         match self.time % 1000 {
             0 => humantime::format_rfc3339_seconds(self.time()).to_string(),
             _ => humantime::format_rfc3339_millis(self.time()).to_string(),

@@ -4,7 +4,8 @@ use crate::policy::{Policy, Settings};
 use crate::query::Query;
 use crate::run::Run;
 use rdfq_core::internal::check_share;
-use rdfq_core::{Endpoint, Error};
+use rdfq_core::{BoxError, Endpoint, Error, Term};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
@@ -149,6 +150,22 @@ impl Engine {
             return Err(Error::invalid_option("cache", "it must hold at least one entry"));
         }
         Run::new(self.clone(), query.clone(), endpoint)
+    }
+
+    /// Starts answering a query that has no `SERVICE`.
+    pub fn start_alone(&self, query: &Query) -> Result<Run, Error> {
+        if query.has_service() {
+            return Err(Error::invalid_option("endpoint", "the query's SERVICE needs one"));
+        }
+        self.start(query, Nobody)
+    }
+}
+
+struct Nobody;
+
+impl Endpoint for Nobody {
+    fn select(&self, _: &str, _: Duration) -> Result<Vec<BTreeMap<String, Term>>, BoxError> {
+        Err("there is no service".into())
     }
 }
 

@@ -51,6 +51,11 @@ impl Event {
         Self::at(time.first().div_euclid(1_000_000) - i128::from(YEAR_ZERO_TO_1970), triples)
     }
 
+    /// What happened.
+    pub fn triples(&self) -> &[Triple] {
+        &self.triples
+    }
+
     fn at(time: i128, triples: Vec<Triple>) -> Result<Self, Error> {
         match Millis::try_from(time) {
             Ok(time @ 0..LATEST) => Ok(Self { time, triples }),

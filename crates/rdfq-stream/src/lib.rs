@@ -38,7 +38,10 @@ mod dictionary;
 mod engine;
 mod event;
 mod expression;
+#[cfg(feature = "sparql")]
+mod general;
 mod join;
+mod json;
 mod maintainer;
 mod policy;
 mod query;

@@ -47,7 +47,7 @@ impl Run {
     ) -> Result<Self, Error> {
         let mut replica = Replica::new(engine.capacity, query.step, query.service.values.len());
         let mut maintainer = Maintainer::start(endpoint)?;
-        if engine.preloads {
+        if engine.preloads && query.has_service() {
             maintainer.request(&query, Vec::new(), 0, PRELOAD_TIMEOUT);
             let loaded = maintainer.collect(&query, &mut replica, PRELOAD_TIMEOUT, &*engine.clock);
             loaded.map_err(|cause| Error::invalid_input("the preload", cause))?;
@@ -106,19 +106,44 @@ impl Run {
         if self.answered.replace(now).is_none() {
             self.replica.date_preload(now - self.query.step);
         }
-        let mut keyed = by_key(&self.query, self.window.slide(&self.query, now));
+        let rows = self.window.slide(&self.query, now);
+        #[cfg(feature = "sparql")]
+        if let Some(algebra) = self.query.algebra.clone() {
+            let general = crate::general::dataset(&rows).and_then(|window| {
+                let (keyed, answer) = self.refreshed(algebra.keys(&window)?, now);
+                let results =
+                    algebra.solutions(&self.query, &window, &keyed, &self.replica, now)?;
+                Ok(self.finished(Answer { results, ..answer }, &keyed))
+            });
+            let failed = |cause| Answer {
+                failure: Some(format!("{cause}")),
+                ..self.refreshed(Keyed::new(), now).1
+            };
+            return Some(general.unwrap_or_else(failed));
+        }
+        let (keyed, answer) = self.refreshed(by_key(&self.query, rows), now);
+        let results = Join::new(&self.query, &keyed, &self.replica).solutions(now);
+        Some(self.finished(Answer { results, ..answer }, &keyed))
+    }
+
+    /// The entries that can be asked for, and an answer that lacks only its rows.
+    fn refreshed(&mut self, mut keyed: Keyed, now: Millis) -> (Keyed, Answer) {
         keyed.retain(|(key, _)| self.replica.get(key).is_some() || written(key).is_some());
         let (refreshes, failure) = self.refresh(&keyed, now);
         let answer = Answer {
             time: now,
-            results: Join::new(&self.query, &keyed, &self.replica).solutions(now),
+            results: Vec::new(),
             refreshes,
             unknown: keyed.iter().filter(|(key, _)| self.replica.get(key).is_none()).count(),
             late: std::mem::take(&mut self.late),
             failure: failure.err(),
         };
-        self.replica.keep(keyed.iter().map(|(key, _)| key), now);
-        Some(answer)
+        (keyed, answer)
+    }
+
+    fn finished(&mut self, answer: Answer, keyed: &Keyed) -> Answer {
+        self.replica.keep(keyed.iter().map(|(key, _)| key), answer.time);
+        answer
     }
 
     fn end_for(&self, time: Millis) -> Millis {
@@ -154,7 +179,12 @@ impl Run {
                 rows.iter().map(|row| row.seen).max(),
             ))
         });
-        if elected.len() < allowed {
+        if !self.query.heeds_policy() {
+            let fetched = |at: usize| Some((self.replica.get(&keyed[at].0)?.fetched, at));
+            let mut known = Vec::from_iter((0..keyed.len()).filter_map(fetched));
+            known.sort_unstable();
+            elected.extend(known.into_iter().map(|it| it.1));
+        } else if elected.len() < allowed {
             let join = Join::new(&self.query, keyed, &self.replica);
             let situation = Situation { join: &join, keyed, replica: &self.replica, now };
             elected.extend(self.engine.settings.rank(

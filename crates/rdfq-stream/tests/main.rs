@@ -201,8 +201,9 @@ fn an_answer_does_not_wait_for_a_service_that_hangs() {
 fn text_from_the_stream_cannot_change_the_query() {
     let service = Service(|query: &str| Err(format!("asked {query}").into()));
     let mut run = Engine::new().start(&Query::parse("q", LISTING).unwrap(), service).unwrap();
-    let line = r#"{"time": "2030-01-01T00:00:00", "triples": "<urn:a) } { ?s ?p ?o> <urn:mentions> _:b .\n_:b <urn:mentions> \"\\n\" ."}"#;
-    let answers = feed(&mut run, [Event::from_json(line).unwrap()]);
+    let users = [Term::iri("urn:a) } { ?s ?p ?o"), Term::blank("b")];
+    let triples = users.map(|it| Triple::new(it, Term::iri("urn:mentions"), integer(1)));
+    let answers = feed(&mut run, [Event::new(at(0), triples).unwrap()]);
     assert_eq!((answers[0].refreshes(), answers[0].failure()), (0, None));
 }
 
@@ -282,4 +283,67 @@ fn the_top_k_policy_loses_far_less_than_the_baselines() {
     let best =
         [Policy::Rnd, Policy::Lru, Policy::Wbm].map(loss).into_iter().fold(f64::MAX, f64::min);
     assert!(loss(Policy::TopK) <= 0.7 * best, "{} against {best}", loss(Policy::TopK));
+}
+
+#[test]
+fn an_event_with_an_invalid_iri_is_refused() {
+    for triples in ["<urn:a b> <urn:p> <urn:o> .", r#"<urn:a b> <urn:p> \"\\n\" ."#] {
+        let line = format!(r#"{{"time": "2030-01-01T00:00:00Z", "triples": "{triples}"}}"#);
+        assert!(Event::from_json(&line).unwrap_err().to_string().contains("not a valid IRI"));
+    }
+}
+
+#[test]
+#[cfg(feature = "sparql")]
+fn any_select_or_construct_is_answered() {
+    let [window, service] =
+        ["WINDOW :w { ?user :mentions ?m }", "SERVICE B { ?user :followers ?f }"];
+    let query = |head: &str, body: &str, tail: &str| {
+        let body = body.replace("@W", window).replace("@S", service);
+        format!(
+            "PREFIX : <urn:>\n{head} FROM NAMED WINDOW :w ON :s [RANGE 3s STEP 1s]\n{{ {body} }} {tail}"
+        )
+    };
+    for (head, body, tail, expected) in [
+        (
+            "SELECT ?user (COUNT(*) AS ?n)",
+            "@W @S",
+            "GROUP BY ?user ORDER BY DESC(?n)",
+            "u9 4 =4|u1 2 =2|u2 1 =1",
+        ),
+        ("SELECT (SUM(?m) AS ?n)", "@W", "", "11"),
+        ("REGISTER RSTREAM :out AS SELECT DISTINCT ?m", "@W @S", "", "1|2|5"),
+        ("SELECT ?f (COUNT(DISTINCT ?m) AS ?n)", "@S @W", "GROUP BY ?f", "1 2|10 2|20 1|90 2"),
+        (
+            "SELECT ?x",
+            "@W @S BIND(STRLEN(STR(?f)) + ?m AS ?x)",
+            "ORDER BY DESC(?x) ?f LIMIT 1",
+            "7 =7",
+        ),
+        ("SELECT DISTINCT ?user ?f", "@W OPTIONAL { @S FILTER(?f > 15) }", "", "u1|u2 20|u9 90"),
+        ("CONSTRUCT { ?user :is :big }", "@W @S FILTER(?f > 50)", "", "u9 is big"),
+    ] {
+        let events =
+            [(1, 1), (1, 2), (2, 5), (9, 1), (9, 2)].map(|(user, count)| mention(500, user, count));
+        let answers = feed(&mut start(Engine::new(), &query(head, body, tail)), events);
+        let row = |row: &rdfq_stream::Solution| {
+            let values = row.bindings().map(|it| it.1.text().replace("urn:", ""));
+            Vec::from_iter(values.chain(row.score().map(|it| format!("={it}")))).join(" ")
+        };
+        assert_eq!(
+            Vec::from_iter(answers[0].results().iter().map(row)).join("|"),
+            expected,
+            "{head}"
+        );
+    }
+    for (head, body, cause) in [
+        ("SELECT DISTINCT ?usr", "@W", "q:2:17: ?usr is not in the WINDOW"),
+        ("SELECT DISTINCT ?user", "@W FILTER(STRLEN(?n))", "?n is not in the WINDOW"),
+        ("SELECT ?user", "{ @W } UNION { @S }", "one SERVICE, joined"),
+        ("REGISTER ISTREAM :out AS SELECT ?user", "@W", "RSTREAM"),
+        ("SELECT ?user", "@W BIND(1 ?x)", "line 3"),
+    ] {
+        let message = Query::parse("q", &query(head, body, "")).unwrap_err().to_string();
+        assert!(message.contains(cause), "{message}");
+    }
 }

@@ -9,6 +9,7 @@
 use crate::incidence::{Found, Incidence};
 use crate::set::Set;
 use rdfq_core::Control;
+use rdfq_core::internal::advice::FEWER_VIEWS;
 use rdfq_core::internal::{Stop, thousands};
 
 /// A view to be closed: its parent's properties and one more.
@@ -53,7 +54,7 @@ pub fn search(incidence: &Incidence, max_views: usize, control: &Control) -> Fou
     if search.min_support > incidence.min_support {
         found.stop.get_or_insert(Stop::Budget(format!(
             "there are more than {} views, so only those with a support of at least {} are given; \
-             raise --min-support or --max-views",
+             {FEWER_VIEWS}",
             thousands(max_views),
             thousands(search.min_support),
         )));

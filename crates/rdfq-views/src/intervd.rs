@@ -8,6 +8,7 @@
 use crate::incidence::{Found, Incidence};
 use crate::set::Set;
 use rdfq_core::Control;
+use rdfq_core::internal::advice::{AUTOMATIC_ALGORITHM, FEWER_VIEWS};
 use rdfq_core::internal::{Stop, thousands};
 use rustc_hash::FxHashSet;
 
@@ -42,8 +43,7 @@ fn intersect_all(
         met.retain(|view| !view.is_empty() && !family.contains(view));
         if family.len() + met.len() > max_views {
             return Err(Stop::Budget(format!(
-                "InterVD met more than {} intersections; use --algorithm auto, or raise \
-                 --min-support or --max-views",
+                "InterVD met more than {} intersections; {AUTOMATIC_ALGORITHM}, or {FEWER_VIEWS}",
                 thousands(max_views)
             )));
         }

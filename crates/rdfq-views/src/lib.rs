@@ -21,9 +21,12 @@
 
 mod closure;
 mod discovery;
+mod hitting_sets;
 mod incidence;
 mod intervd;
+mod json;
 mod lattice;
+mod relation;
 mod relaxvd;
 mod schemvd;
 mod set;
@@ -39,5 +42,11 @@ pub use views::Views;
 /// What sibling crates share. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
+    pub mod hitting_sets {
+        pub use crate::hitting_sets::{Found, Hypergraph, Search};
+    }
+    pub mod relation {
+        pub use crate::relation::*;
+    }
     pub use crate::set::Set;
 }

@@ -11,6 +11,7 @@ use crate::incidence::{Found, Incidence};
 use crate::set::Set;
 use crate::sparsity::{Sparsity, is_under};
 use rdfq_core::Control;
+use rdfq_core::internal::advice::FEWER_VIEWS;
 use rdfq_core::internal::{Stop, thousands};
 use rustc_hash::FxHashSet;
 use std::cmp::Reverse;
@@ -77,7 +78,7 @@ impl Search<'_> {
         self.views.retain(|(view, _)| !view.is_subset(&table.view));
         if self.views.len() == max_views {
             return Err(Stop::Budget(format!(
-                "there are more than {} relaxed views; raise --min-support or --max-views",
+                "there are more than {} relaxed views; {FEWER_VIEWS}",
                 thousands(max_views)
             )));
         }

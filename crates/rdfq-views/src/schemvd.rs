@@ -7,6 +7,7 @@
 use crate::incidence::{Found, Incidence};
 use crate::set::Set;
 use rdfq_core::Control;
+use rdfq_core::internal::advice::{AUTOMATIC_ALGORITHM, FEWER_VIEWS};
 use rdfq_core::internal::{Stop, thousands};
 use rustc_hash::FxHashMap;
 
@@ -61,8 +62,8 @@ fn next_level(
         }
         if found + level.len() + next.len() > max_views {
             return Err(Stop::Budget(format!(
-                "SchemVD met more than {} sets of properties at a width of {}; use --algorithm \
-                 auto, or raise --min-support or --max-views",
+                "SchemVD met more than {} sets of properties at a width of {}; \
+                 {AUTOMATIC_ALGORITHM}, or {FEWER_VIEWS}",
                 thousands(max_views),
                 node.view.len() + 1,
             )));

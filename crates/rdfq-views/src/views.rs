@@ -4,10 +4,9 @@ use crate::incidence::Incidence;
 use crate::lattice::Lattice;
 use crate::set::Set;
 use crate::{Sparsity, View};
-use rdfq_core::internal::{Names, count, percent, thousands, write_document};
+use rdfq_core::internal::{Names, count, percent, thousands};
 use rdfq_core::{Graph, Incomplete, Term};
 use rustc_hash::FxHashMap;
-use serde_json::json;
 use std::cmp::Reverse;
 use std::fmt;
 use std::io::{self, Write};
@@ -17,7 +16,7 @@ use std::sync::OnceLock;
 /// It derefs to a slice.
 pub struct Views {
     views: Vec<View>,
-    sparsity: Option<Sparsity>,
+    pub(crate) sparsity: Option<Sparsity>,
     incomplete: Option<Incomplete>,
     names: Names,
     incidence: Incidence,
@@ -88,7 +87,7 @@ impl Views {
     }
 
     /// Each property is named once, since it may be in thousands of views.
-    fn named<T>(&self, name: impl Fn(&Names, &Term) -> T) -> FxHashMap<&Term, T> {
+    pub(crate) fn named<T>(&self, name: impl Fn(&Names, &Term) -> T) -> FxHashMap<&Term, T> {
         self.incidence.properties.iter().map(|term| (term, name(&self.names, term))).collect()
     }
 
@@ -123,25 +122,6 @@ impl Views {
             )?;
         }
         Ok(())
-    }
-
-    /// Writes `views: [{properties, support}]`, with the options that were used.
-    ///
-    /// # Errors
-    /// If writing fails.
-    pub fn write_json(&self, out: impl Write) -> io::Result<()> {
-        let names = self.named(Names::json_property);
-        let view = |view: &View| {
-            let properties: Vec<_> = view.properties.iter().map(|p| &names[p]).collect();
-            json!({ "properties": properties, "support": view.support })
-        };
-        let mut body = json!({ "min_support": self.min_support() });
-        body["views"] = self.iter().map(view).collect();
-        if let Some(it) = self.sparsity {
-            body["sparsity"] =
-                json!({ "row": it.row(), "column": it.column(), "overall": it.overall() });
-        }
-        write_document(out, body, self.incomplete())
     }
 
     /// Writes the lattice for Graphviz, with an edge from each view to the nearest wider ones.

@@ -130,7 +130,7 @@ fn a_search_that_explodes_gives_true_views_and_says_what_helps() {
     for algorithm in EXACT {
         let discovery = Discovery::new().with_algorithm(algorithm).with_max_views(100);
         let views = discovery.run(&graph_of(&rows)).unwrap();
-        assert!(views.incomplete().unwrap().to_string().contains("--min-support"));
+        assert!(views.incomplete().unwrap().to_string().contains("raise the minimum support"));
         assert!(!views.is_empty() && listed(&views).is_subset(&all));
         if algorithm == Algorithm::Auto {
             assert_eq!(listed(&views), brute_force(&rows, 12, 10));

@@ -30,13 +30,15 @@ enum Format {
     Text,
     Json,
     Junit,
+    /// JSON as `audit` writes it
+    Findings,
 }
 
 impl Arguments {
     pub fn run(self, session: &Session) -> Result<Outcome> {
         self.output.check_against(self.input.paths().chain([&self.rules]))?;
         let graph = self.input.load(session)?;
-        let rules = read_rules(&self.rules, &graph)?;
+        let rules = read_rules(&self.rules, &graph, session)?;
         if rules.is_empty() {
             bail!(
                 "{}: there are no rules in it, so nothing would be checked",
@@ -48,15 +50,22 @@ impl Arguments {
         for idle in report.rules().iter().filter(|rule| rule.support() == 0) {
             session.warn(format_args!("this rule tests no entity: {}", idle.rule()));
         }
+        let mut findings = matches!(self.format, Format::Findings).then(|| report.findings());
+        let sources = self.input.sources(session)?;
+        findings.iter_mut().try_for_each(|it| it.locate(&graph, &sources))?;
         self.output.write(session, |out| match self.format {
             Format::Text => report.write_text(out),
             Format::Json => report.write_json(out),
             Format::Junit => report.write_junit(out),
+            Format::Findings => findings.iter().try_for_each(|it| it.write_json(&mut *out)),
         })?;
         Ok(report.verdict().into())
     }
 }
 
-pub fn read_rules(path: &Path, graph: &Graph) -> Result<Rules> {
-    Ok(Rules::parse(&path.display().to_string(), &rdfq::io::read_text(path)?, graph)?)
+pub fn read_rules(path: &Path, graph: &Graph, session: &Session) -> Result<Rules> {
+    let file = path.display().to_string();
+    let rules = Rules::parse(&file, &rdfq::io::read_text(path)?, graph)?;
+    rules.warnings().iter().for_each(|it| session.warn(format_args!("{file}: {it}")));
+    Ok(rules)
 }

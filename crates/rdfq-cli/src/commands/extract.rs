@@ -82,7 +82,7 @@ impl Arguments {
         // A failure at the start is likely a mistake, and a later one a server that is down.
         self.run_once(file, session)?;
         while schedule.wait(&session.control())? {
-            self.run_once(file, session).unwrap_or_else(|error| eprintln!("error: {error:#}"));
+            self.run_once(file, session).unwrap_or_else(|error| crate::failure::print(&error));
         }
         Ok(())
     }

@@ -85,6 +85,8 @@ enum Language {
 enum Format {
     Text,
     Json,
+    /// JSON as `audit` writes it
+    Findings,
 }
 
 impl Command {
@@ -151,6 +153,7 @@ impl Check {
         self.lake.output.write(session, |out| match self.format {
             Format::Text => report.write_text(out, self.examples),
             Format::Json => report.write_json(out),
+            Format::Findings => report.findings().write_json(out),
         })?;
         Ok(report.verdict().into())
     }

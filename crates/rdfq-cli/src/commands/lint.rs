@@ -1,5 +1,6 @@
 //! `rdfq lint`
 
+use crate::import_options::{ImportOptions, ontology};
 use crate::input::Input;
 use crate::output::Output;
 use crate::session::{Outcome, Session};
@@ -11,9 +12,12 @@ use std::path::PathBuf;
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, after_long_help = checks_and_examples())]
 pub struct Arguments {
-    /// Also report terms that this ontology's namespaces do not have
+    /// Check the data against this ontology's terms and axioms
     #[arg(long, value_name = "FILE")]
     ontology: Option<PathBuf>,
+
+    #[command(flatten)]
+    imports: ImportOptions,
     /// Switch these checks off; --help lists them
     #[arg(long, value_name = "CHECK,…", value_delimiter = ',')]
     without: Vec<Check>,
@@ -35,6 +39,10 @@ enum Format {
     Json,
     Csv,
     Junit,
+    /// SARIF 2.1.0
+    Sarif,
+    /// Annotations for GitHub Actions
+    Github,
     /// The fixes, as RDF Patch for `rdfq apply`
     Patch,
     /// The fixes, as SPARQL Update
@@ -56,17 +64,21 @@ fn checks_and_examples() -> String {
 
 impl Arguments {
     pub fn run(self, session: &Session) -> Result<Outcome> {
-        self.output.check_against(self.input.paths().chain(&self.ontology))?;
+        self.output
+            .check_against(self.input.paths().chain(&self.ontology).chain(self.imports.paths()))?;
         let lint = Lint::new().with_control(session.control());
         let mut lint = self.without.iter().copied().fold(lint, Lint::without);
-        if let Some(path) = &self.ontology {
-            lint = lint.with_ontology(&self.input.reading().load_other(path, session)?);
-        }
+        let (reading, file) = (self.input.reading(), self.ontology.as_deref());
+        let imports = self.imports.load(reading, session)?;
         let graph = match self.format {
             Format::Patch | Format::Sparql => self.input.load(session)?,
             _ => self.input.load_without_findings(session)?,
         };
-        let report = lint.run(&graph)?;
+        if let Some(ontology) = ontology(&imports, file, &graph, reading, session)? {
+            lint = lint.with_ontology(&ontology);
+        }
+        let mut report = lint.run(&graph)?;
+        report.locate(&self.input.sources(session)?)?;
         let findings = report.findings();
         session.warn_if(findings.incomplete());
         let update = match self.format {
@@ -78,6 +90,8 @@ impl Arguments {
             Format::Json => findings.write_json(out),
             Format::Csv => findings.write_csv(out),
             Format::Junit => findings.write_junit(out),
+            Format::Sarif => findings.write_sarif(out),
+            Format::Github => findings.write_github(out),
             Format::Patch => report.patch().write_rdf_patch(out),
             Format::Sparql => out.write_all(update.as_bytes()),
         })?;

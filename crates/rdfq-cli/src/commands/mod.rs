@@ -4,8 +4,12 @@ mod apply;
 mod audit;
 mod check;
 mod completions;
+mod duplicates;
 mod estimate;
+mod explain;
 mod extract;
+mod fix;
+mod init;
 mod lake;
 mod lint;
 mod profile;
@@ -17,16 +21,26 @@ mod stream;
 mod validate;
 mod views;
 
+pub use explain::explanation;
+
 use crate::session::{Outcome, Session};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// Find the rules the data follows, the facts that break them, and fixes
     Audit(audit::Arguments),
+    /// Make the fixes in the files themselves, and keep every other byte
+    Fix(fix::Arguments),
+    /// Write rdfq.toml, after which `rdfq audit` fails on new errors
+    Init(init::Arguments),
+    /// Say what a check finds, with an example
+    Explain(explain::Arguments),
     /// Count what the data holds
     Stats(stats::Arguments),
     /// Find faults of vocabulary, text, links and hierarchies
     Lint(lint::Arguments),
+    /// Find the entities and rows that are recorded twice
+    Duplicates(duplicates::Arguments),
     /// List the tables that hide in a graph
     Views(views::Arguments),
     /// Discover SHACL shapes
@@ -57,11 +71,23 @@ pub enum Command {
 }
 
 impl Command {
+    pub fn auditing(&mut self) -> Option<&mut crate::auditing::Auditing> {
+        match self {
+            Self::Audit(arguments) => Some(&mut arguments.auditing),
+            Self::Fix(arguments) => Some(&mut arguments.auditing),
+            _ => None,
+        }
+    }
+
     pub fn run(self, session: &Session) -> anyhow::Result<Outcome> {
         match self {
             Self::Audit(arguments) => arguments.run(session),
+            Self::Fix(arguments) => arguments.run(session),
+            Self::Init(arguments) => arguments.run(session),
+            Self::Explain(arguments) => arguments.run(),
             Self::Stats(arguments) => arguments.run(session),
             Self::Lint(arguments) => arguments.run(session),
+            Self::Duplicates(arguments) => arguments.run(session),
             Self::Views(arguments) => arguments.run(session),
             Self::Shapes(arguments) => arguments.run(session),
             Self::Validate(arguments) => arguments.run(session),

@@ -64,6 +64,10 @@ enum Find {
     Od,
     /// Statistics of columns
     Stats,
+    /// Matching dependencies, which are sought only if named here
+    Md,
+    /// Multivalued dependencies, likewise
+    Mvd,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -142,6 +146,8 @@ impl Arguments {
                 Find::Ind => Task::Inclusion,
                 Find::Od => Task::Order,
                 Find::Stats => Task::Statistics,
+                Find::Md => Task::Matching,
+                Find::Mvd => Task::Multivalued,
             }));
         }
         let profiler = self.min_support.into_iter().fold(profiler, Profiler::with_min_support);

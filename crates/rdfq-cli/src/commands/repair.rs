@@ -1,17 +1,13 @@
 //! `rdfq repair`
 
-mod corrections;
-
-use super::apply::CleanedCopy;
-use super::check::read_rules;
+use crate::copy::CleanedCopy;
 use crate::input::Input;
-use crate::output::{Output, refuse_to_replace};
+use crate::output::Output;
+use crate::repairing::{Repairing, property};
 use crate::session::{Outcome, Session};
-use anyhow::{Context, Result, anyhow};
-use rdfq::Graph;
-use rdfq::internal::Names;
+use crate::targets;
+use anyhow::Result;
 use rdfq::repair::Repairer;
-use rdfq::shacl::Shapes;
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -20,24 +16,11 @@ use std::path::PathBuf;
   rdfq repair sales.csv --rules sales.dc --cleaned clean.csv
   rdfq repair people.ttl --format patch -o fixes.rdfp")]
 pub struct Arguments {
-    /// A rule file. With neither rules nor shapes, both are discovered
-    #[arg(long, value_name = "FILE")]
-    rules: Option<PathBuf>,
-    /// A file of SHACL shapes
-    #[arg(long, value_name = "FILE")]
-    shapes: Option<PathBuf>,
+    #[command(flatten)]
+    repairing: Repairing,
     /// Propose a value of this property wherever one is missing (repeatable)
     #[arg(long, value_name = "PROPERTY")]
     fill: Vec<String>,
-    /// Never change this property (repeatable)
-    #[arg(long, value_name = "PROPERTY")]
-    protect: Vec<String>,
-    /// The property that names each entity's source [default: named graphs, if any]
-    #[arg(long, value_name = "PROPERTY")]
-    source: Option<String>,
-    /// Checked values: the right triples, or a table's right rows with their numbers in a column `row`
-    #[arg(long, value_name = "FILE")]
-    corrected: Option<PathBuf>,
     /// How sure a change must be to be proposed [default: 0.75]
     #[arg(long, value_name = "P")]
     min_confidence: Option<f64>,
@@ -65,24 +48,21 @@ enum Format {
 
 impl Arguments {
     pub fn run(self, session: &Session) -> Result<Outcome> {
-        let inputs =
-            || self.input.paths().chain(&self.rules).chain(&self.shapes).chain(&self.corrected);
-        self.output.check_against(inputs())?;
-        self.cleaned.iter().try_for_each(|path| refuse_to_replace(path, inputs()))?;
+        let outputs = self.output.path().into_iter().chain(self.cleaned.as_deref());
+        targets::check(outputs, self.input.paths().chain(self.repairing.paths()))?;
         let graph = self.input.load(session)?;
         let copy = self
             .cleaned
             .as_ref()
             .map(|path| CleanedCopy::new(path, &self.input, &graph))
             .transpose()?;
-        let mut repairer =
-            self.repairer(&graph)?.with_seed(session.seed()).with_control(session.control());
-        if let Some(path) = &self.corrected {
-            let corrected = self.input.reading().load_other(path, session)?;
-            repairer = corrections::confirm(repairer, &graph, &corrected)
-                .with_context(|| path.display().to_string())?;
+        let loader = self.repairing.loader(self.input.reading(), session)?;
+        let mut repairer = self.repairing.repairer(&graph, &loader)?;
+        for name in &self.fill {
+            repairer = repairer.with_filled(property(&graph, "--fill", name)?);
         }
-        let result = self.with_constraints(repairer, &graph, session)?.run(&graph)?;
+        repairer = self.min_confidence.into_iter().fold(repairer, Repairer::with_min_confidence);
+        let result = repairer.with_control(session.control()).run(&graph)?;
         session.warn_if(result.incomplete());
         match self.format {
             Format::Text => self.output.write(session, |out| result.write_text(out))?,
@@ -97,50 +77,5 @@ impl Arguments {
         }
         copy.map_or(Ok(()), |copy| copy.write(result.patch(), session))?;
         Ok(Outcome::Done)
-    }
-
-    fn repairer(&self, graph: &Graph) -> Result<Repairer> {
-        let names = Names::new(graph);
-        let property =
-            |option, name| names.find_property(name).map_err(|cause| anyhow!("{option}: {cause}"));
-        let mut repairer = Repairer::new();
-        for name in &self.fill {
-            repairer = repairer.with_filled(property("--fill", name)?);
-        }
-        for name in &self.protect {
-            repairer = repairer.with_protected(property("--protect", name)?);
-        }
-        if let Some(name) = &self.source {
-            repairer = repairer.with_source(property("--source", name)?);
-        }
-        if let Some(confidence) = self.min_confidence {
-            repairer = repairer.with_min_confidence(confidence);
-        }
-        Ok(repairer)
-    }
-
-    fn with_constraints(
-        &self,
-        mut repairer: Repairer,
-        graph: &Graph,
-        session: &Session,
-    ) -> Result<Repairer> {
-        if let Some(path) = &self.rules {
-            repairer = repairer.with_rules(read_rules(path, graph)?);
-        }
-        if let Some(path) = &self.shapes {
-            let shapes = Shapes::from_graph(&self.input.reading().load_other(path, session)?)
-                .with_context(|| path.display().to_string())?;
-            shapes.warnings().iter().for_each(|warning| session.warn(warning));
-            repairer = repairer.with_shapes(shapes);
-        }
-        if self.rules.is_none() && self.shapes.is_none() {
-            let shapes =
-                rdfq::shacl::Discovery::new().with_control(session.control()).run(graph)?;
-            let discovery = rdfq::dc::Discovery::new().with_seed(session.seed());
-            let rules = discovery.with_control(session.control()).run(graph)?;
-            repairer = repairer.with_rules(rules).with_discovered_shapes(shapes);
-        }
-        Ok(repairer)
     }
 }

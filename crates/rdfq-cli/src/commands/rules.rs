@@ -98,7 +98,7 @@ impl Arguments {
         let discovery = self.discovery(session)?;
         let graph = self.input.load(session)?;
         let rules = match &self.rules {
-            Some(path) => super::check::read_rules(path, &graph)?,
+            Some(path) => super::check::read_rules(path, &graph, session)?,
             None => discovery.run(&graph)?,
         };
         session.warn_if(rules.incomplete());

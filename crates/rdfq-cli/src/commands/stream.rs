@@ -2,7 +2,7 @@
 
 use crate::output::Output;
 use crate::session::{Outcome, Session, seconds};
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, bail};
 use rdfq::stream::{Engine, Event, Policy, Query, Run};
 use std::io::{BufRead, Write};
 use std::path::{Path, PathBuf};
@@ -20,9 +20,9 @@ pub struct Arguments {
     query: PathBuf,
     /// JSON Lines of {"time", "triples"}; - is standard input
     events: PathBuf,
-    /// The SPARQL service
+    /// The SPARQL service, if the query has a SERVICE
     #[arg(long, value_name = "URL")]
-    endpoint: String,
+    endpoint: Option<String>,
     /// How many entries may be refreshed in a step
     #[arg(long, value_name = "N", default_value_t = 10)]
     budget: usize,
@@ -83,18 +83,19 @@ impl Arguments {
         engine = self.lateness.into_iter().fold(engine, Engine::with_lateness);
         engine = self.patience.into_iter().fold(engine, Engine::with_patience);
         engine = self.band.into_iter().fold(engine, Engine::with_band);
-        let mut run = start(&engine, &query, &self.endpoint)?;
+        if !query.heeds_policy() && ![Policy::default(), Policy::Lru].contains(&self.policy) {
+            session
+                .warn("no policy can rank the entries of this query, so the oldest are refreshed");
+        }
+        let mut run = match self.endpoint.as_ref().filter(|_| query.has_service()) {
+            Some(address) => start(&engine, &query, address)?,
+            None if query.has_service() => {
+                bail!("the query has a SERVICE; give its address with --endpoint")
+            }
+            None => engine.start_alone(&query)?,
+        };
         let lines = lines_of(self.events.clone());
-        let mut bad_input = None;
-        let written = self.output.write(session, |out| {
-            self.answer(&mut run, &lines, session, out).map_err(|error| {
-                error.downcast().unwrap_or_else(|error| {
-                    bad_input = Some(error);
-                    std::io::ErrorKind::Other.into()
-                })
-            })
-        });
-        bad_input.map_or(written, Err).map(|()| Outcome::Done)
+        self.output.write_while_reading(session, |out| self.answer(&mut run, &lines, session, out))
     }
 
     fn answer(
@@ -103,7 +104,8 @@ impl Arguments {
         lines: &Receiver<Result<String>>,
         session: &Session,
         out: &mut dyn Write,
-    ) -> Result<()> {
+    ) -> Result<Outcome> {
+        let mut outcome = Outcome::Done;
         let (mut number, mut is_open, mut last_failure, control) =
             (0, true, None, session.control());
         while is_open {
@@ -131,6 +133,9 @@ impl Arguments {
                     .iter()
                     .filter(|_| failure != last_failure)
                     .for_each(|failure| session.warn(failure));
+                if failure.is_some() {
+                    outcome = Outcome::CutShort;
+                }
                 last_failure = failure;
                 match self.format {
                     Format::Text => answer.write_text(&mut *out)?,
@@ -139,7 +144,7 @@ impl Arguments {
                 out.flush()?;
             }
         }
-        Ok(())
+        Ok(outcome)
     }
 
     fn event(&self, line: &str, number: usize, session: &Session) -> Result<Option<Event>> {
@@ -149,7 +154,7 @@ impl Arguments {
         match Event::from_json(line).with_context(|| format!("{}:{number}", self.events.display()))
         {
             Err(error) if self.skip_invalid => {
-                session.warn(format_args!("skipped {error:#}"));
+                session.warn(format_args!("skipped {}", crate::failure::message(&error)));
                 Ok(None)
             }
             event => event.map(Some),
@@ -180,5 +185,5 @@ fn start(engine: &Engine, query: &Query, address: &str) -> Result<Run> {
 
 #[cfg(not(feature = "endpoint"))]
 fn start(_: &Engine, _: &Query, _: &str) -> Result<Run> {
-    anyhow::bail!("this command needs rdfq built with the feature `endpoint`")
+    bail!("this command needs rdfq built with the feature `endpoint`")
 }

@@ -3,14 +3,16 @@
 use crate::input::Input;
 use crate::output::Output;
 use crate::session::{Outcome, Session};
-use anyhow::{Result, anyhow, bail};
-use rdfq::shacl::{Severity, Shapes, Validator};
-use rdfq::{Graph, Term, TermKind, Triple};
+use crate::shape_options::ShapeOptions;
+use anyhow::Result;
+use rdfq::Term;
+use rdfq::shacl::{Severity, Validator};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   rdfq validate people.ttl --shapes shapes.ttl
+  rdfq validate plant.ttl --shapes shapes.ttl --imports ontologies --infer rules
   rdfq validate people.ttl --shapes shapes.ttl --format junit -o results.xml")]
 pub struct Arguments {
     /// A SHACL shapes graph; repeat it to merge several
@@ -22,9 +24,14 @@ pub struct Arguments {
     /// Check only the entity with this IRI; may be repeated
     #[arg(long, value_name = "IRI")]
     entity: Vec<String>,
-    /// Leave out what is ill-formed in the shapes, with a warning, instead of stopping
+    /// Check only against the shape with this IRI; with --entity, whatever the shape targets
+    #[arg(long, value_name = "IRI")]
+    shape: Option<String>,
+    /// Check each named graph apart [default: their union]
     #[arg(long)]
-    skip_invalid_shapes: bool,
+    per_graph: bool,
+    #[command(flatten)]
+    options: ShapeOptions,
     /// The least severity that gives exit status 1
     #[arg(long, value_enum, ignore_case = true, value_name = "SEVERITY", default_value_t = Level::Info)]
     fail_on: Level,
@@ -54,72 +61,61 @@ enum Format {
     /// The W3C's report graph
     Turtle,
     Junit,
+    /// JSON as `audit` writes it
+    Findings,
+    /// SARIF 2.1.0
+    Sarif,
+    /// Annotations for GitHub Actions
+    Github,
 }
 
 impl Arguments {
     pub fn run(self, session: &Session) -> Result<Outcome> {
-        self.output.check_against(self.input.paths().chain(&self.shapes).chain(&self.ontology))?;
-        let mut validator = Validator::new(&self.shapes(session)?).with_control(session.control());
+        let others = [&self.shapes, &self.ontology, self.options.paths()];
+        self.output.check_against(self.input.paths().chain(others.into_iter().flatten()))?;
+        let loader = self.options.loader(self.input.reading(), session)?;
+        let mut validator = self.options.apply(Validator::new(&loader.shapes(&self.shapes)?));
+        validator = validator.with_control(session.control()).with_per_graph(self.per_graph);
         if !self.ontology.is_empty() {
-            validator = validator.with_ontology(&self.merged(&self.ontology, session)?);
+            validator = validator.with_ontology(&loader.graph(&self.ontology)?);
+        }
+        let iri = |text: &String| Term::iri(text.trim_matches(['<', '>']));
+        if let Some(shape) = &self.shape {
+            validator = validator.with_shape(&iri(shape));
         }
         let graph = self.input.load(session)?;
-        let entities: Vec<_> =
-            self.entity.iter().map(|iri| Term::iri(iri.trim_matches(['<', '>']))).collect();
-        let report = if entities.is_empty() {
+        let entities: Vec<_> = self.entity.iter().map(iri).collect();
+        let mut report = if entities.is_empty() {
             validator.run(&graph)?
         } else {
             validator.run_on(&graph, &entities)?
         };
         report.warnings().iter().for_each(|warning| session.warn(warning));
-        session.warn_if(report.incomplete());
+        session.warn_if(
+            report.incomplete().filter(|why| !report.warnings().contains(&why.to_string())),
+        );
         let severity = match self.fail_on {
             Level::Info => Severity::Info,
             Level::Warning => Severity::Warning,
             Level::Violation => Severity::Violation,
         };
+        let (sources, mut findings) = (self.input.sources(session)?, None);
+        match self.format {
+            Format::Text | Format::Json => report.locate(&graph, &sources)?,
+            Format::Findings | Format::Sarif | Format::Github => {
+                findings.insert(report.findings()).locate(&graph, &sources)?
+            }
+            Format::Turtle | Format::Junit => {}
+        }
         self.output.write(session, |out| match self.format {
             Format::Text => report.write_text(out, self.limit),
             Format::Json => report.write_json(out),
             Format::Turtle => report.write_turtle(out),
+            Format::Findings => findings.iter().try_for_each(|it| it.write_json(&mut *out)),
+            Format::Sarif => findings.iter().try_for_each(|it| it.write_sarif(&mut *out)),
+            Format::Github => findings.iter().try_for_each(|it| it.write_github(&mut *out)),
             Format::Junit => report.write_junit(out, severity),
         })?;
         Ok(report.verdict_at(severity).into())
-    }
-
-    fn shapes(&self, session: &Session) -> Result<Shapes> {
-        let graph = self.merged(&self.shapes, session)?;
-        let files: Vec<_> = self.shapes.iter().map(|path| path.display().to_string()).collect();
-        let shapes = if self.skip_invalid_shapes {
-            Shapes::from_graph_skipping_invalid(&graph)
-        } else {
-            Shapes::from_graph(&graph).map_err(|error| {
-                anyhow!("{}: {error}\n--skip-invalid-shapes checks the rest", files.join(", "))
-            })?
-        };
-        shapes.warnings().iter().for_each(|warning| session.warn(warning));
-        Ok(shapes)
-    }
-
-    fn merged(&self, paths: &[PathBuf], session: &Session) -> Result<Graph> {
-        let Some((first, others)) = paths.split_first() else { bail!("no file was given") };
-        let first = self.input.reading().load_other(first, session)?;
-        let mut merged = rdfq::overlay::Overlay::new(&first);
-        for (path, number) in others.iter().zip(2..) {
-            // Blank nodes are scoped to their file.
-            let scoped = |term: &Term| match term.kind() {
-                TermKind::Blank => Term::blank(&format!("file{number}.{}", term.text())),
-                _ => term.clone(),
-            };
-            for triple in self.input.reading().load_other(path, session)?.triples() {
-                let property = triple.property().clone();
-                merged.insert(&Triple::new(
-                    scoped(triple.subject()),
-                    property,
-                    scoped(triple.object()),
-                ));
-            }
-        }
-        Ok(if others.is_empty() { first } else { merged.to_graph() })
     }
 }

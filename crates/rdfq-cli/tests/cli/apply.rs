@@ -32,7 +32,7 @@ fn a_stale_patch_is_refused_whole_unless_asked() {
             && !std::path::Path::new(&at.path("out.nt")).exists()
     );
     let (status, message) = rdfq(at, "apply g.nt --patch p.rdfp -o out.nt --skip-stale");
-    assert_eq!((status, message.as_str()), (0, "stale: D <u:a> <u:p> <u:gone> .\n"));
+    assert_eq!((status, message.as_str()), (0, "stale: p.rdfp:1: D <u:a> <u:p> <u:gone> .\n"));
     assert_eq!(at.read("out.nt"), "<u:a> <u:p> <u:x> .\n<u:b> <u:p> <u:y> .\n");
 }
 

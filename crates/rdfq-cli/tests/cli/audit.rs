@@ -159,39 +159,6 @@ fn an_interrupt_ends_the_audit_and_leaves_no_file() {
     assert_eq!(std::fs::read_dir(scratch.path("")).unwrap().count(), 0);
 }
 
-#[test]
-#[ignore = "needs Chromium"]
-fn the_page_filters_saves_a_patch_and_runs_no_script_from_the_data() {
-    let scratch = Scratch::new();
-    let hostile = "</script><script>window.ran = 1</script><img src=x onerror='window.ran = 1'>";
-    let data = scratch.file(
-        "data.ttl",
-        sample().replace(":capital \"Accra\"", &format!(":capital \"{hostile}\"")),
-    );
-    rdfq().args(["audit", &data, "--out", &scratch.path("out")]).assert().success();
-    let script = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cli/browse_report.py");
-    let browsed = std::process::Command::new("python")
-        .args([script, &scratch.path("out/report.html"), &scratch.path("accepted.rdfp")])
-        .status();
-    assert!(browsed.unwrap().success());
-
-    rdfq()
-        .args([
-            "apply",
-            &data,
-            "--patch",
-            &scratch.path("accepted.rdfp"),
-            "-o",
-            &scratch.path("mended.nt"),
-        ])
-        .assert()
-        .success();
-    let left = json("audit", scratch.path("mended.nt"), &[]);
-    let entities: BTreeSet<_> =
-        items(&left, "findings").iter().map(|finding| local(&finding["entity"])).collect();
-    assert_eq!(entities, ["Ghana", "Japan", "Kenya"].into());
-}
-
 /// The entities with a finding about one of `properties`, in one of the first 20 groups.
 fn reported(document: &Json, properties: &[&str]) -> BTreeSet<String> {
     let groups: Vec<_> =

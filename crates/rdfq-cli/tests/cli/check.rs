@@ -43,7 +43,7 @@ fn a_faulty_rule_file_is_refused_with_its_place() {
         ("DENY a.region = \"N/A\"", "test with ABSENT"),
         ("DENY a.region < b.region", "region> is text, and < holds only of numbers and dates"),
         ("DENY a.joinedUN > \"many\"", "\"many\" is text"),
-        ("VERSION 2", "this rdfq reads version 1"),
+        ("VERSION 3", "reads up to version 2"),
         ("# nothing", "there are no rules in it"),
     ] {
         let printed = error(&["check", SAMPLE, "--rules", &scratch.file("rules.dc", text)]);
@@ -183,6 +183,14 @@ fn exported_rules_find_the_same_violations_elsewhere() {
             ours,
             "{turtle}"
         );
+        let mut lines = turtle.lines();
+        let prefixes = lines.next().unwrap();
+        let graphs = ["", "ex:g", "ex:h"].into_iter().cycle();
+        let spread: String =
+            lines.zip(graphs).map(|(line, name)| format!("{name} {{ {line} }}\n")).collect();
+        let spread = scratch.file("data.trig", format!("{prefixes}\n{spread}"));
+        let query = scratch.file("rules.rq", rules.to_sparql().unwrap());
+        assert_eq!(python(IN_OXIGRAPH, [&spread, &query]), ours, "{turtle}");
         if seed < 2 {
             assert_eq!(
                 python(IN_PYSHACL, [&data, &scratch.file("shapes.ttl", rules.to_shacl().unwrap())]),
@@ -191,6 +199,48 @@ fn exported_rules_find_the_same_violations_elsewhere() {
         }
     }
     assert_eq!(broken_rules.len(), 8);
+}
+
+#[test]
+#[ignore = "needs Oxigraph"]
+fn an_exported_key_joins_values_that_are_spelt_differently() {
+    let turtle = "PREFIX : <t:> PREFIX xsd: <http://www.w3.org/2001/XMLSchema#>
+        :a :k 0 . :b :k -0.0e0 . :c :k 1.50 . :d :k '1.5'^^xsd:float . :e :k 'x' . :f :k 'x' .
+        :g :k '2020-01-01T23:00:00Z'^^xsd:dateTime . :h :k '2020-01-02T01:00:00+02:00'^^xsd:dateTime .
+        :i :k '2020-01-02'^^xsd:date . :j :k '2020-01-02'^^xsd:date . :l :k '2020'^^xsd:gYear .
+        :m :k 9007199254740992 . :n :k 9007199254740993 .";
+    let graph = Graph::from_turtle(turtle).unwrap();
+    let rules = Rules::parse("rules.dc", "DENY a.k = b.k", &graph).unwrap();
+    let (ours, scratch) = (violations(&graph, &rules), Scratch::new());
+    let files =
+        [scratch.file("data.ttl", turtle), scratch.file("rules.rq", rules.to_sparql().unwrap())];
+    assert_eq!(python(IN_OXIGRAPH, [&files[0], &files[1]]), ours);
+    assert_eq!(ours.len(), 10);
+}
+
+#[cfg(feature = "sparql")]
+#[test]
+fn exported_shapes_find_the_same_violations_here() {
+    use rdfq::shacl::{Shapes, ValidationResult, Validator};
+    for seed in 0..4 {
+        let graph =
+            Graph::from_turtle(&random_places(&mut fastrand::Rng::with_seed(seed))).unwrap();
+        let rules = Rules::parse("rules.dc", EVERY_FORM, &graph).unwrap();
+        let shapes = Shapes::from_graph(&Graph::from_turtle(&rules.to_shacl().unwrap()).unwrap());
+        let report = Validator::new(&shapes.unwrap()).run(&graph).unwrap();
+        let line = |result: &ValidationResult| {
+            let (a, number) = (result.entity(), result.shape().text().rsplit(':').next().unwrap());
+            format!(
+                "{number} {} {}",
+                a.text(),
+                result.value().filter(|&b| b != a).map_or("-", Term::text)
+            )
+        };
+        assert_eq!(
+            BTreeSet::from_iter(report.results().iter().map(line)),
+            violations(&graph, &rules)
+        );
+    }
 }
 
 #[cfg(feature = "sparql")]

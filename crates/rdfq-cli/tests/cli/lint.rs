@@ -72,9 +72,14 @@ fn nobel_has_a_broken_prefix_a_wrong_datatype_and_html_entities() {
     rdfq().args(["lint", "--format", "patch", "-o", &patch]).arg(&data).assert().code(1);
     rdfq().args(["apply", "--patch", &patch, "-o", &mended]).arg(&data).assert().code(0);
     let after = json("lint", &mended, &[]);
-    for kind in ["mistyped-namespace", "unknown-term", "ill-typed", "html-entity"] {
+    for kind in ["mistyped-namespace", "ill-typed", "html-entity"] {
         assert_eq!(with(&after, "kind", kind), [&Json::Null; 0]);
     }
+    // schema.org has no such property, and none that is surely meant.
+    assert_eq!(
+        with(&after, "kind", "unknown-term"),
+        with(&after, "property", "schema.org/awarded")
+    );
 }
 
 #[test]
@@ -86,9 +91,10 @@ fn nomisma_has_slips_loops_and_padded_decimals() {
     let loops = with(&report, "kind", "self-loop");
     assert!(loops.iter().any(|finding| finding["entity"] == "<http://nomisma.org/id/umayyads>"));
     assert_eq!(group(&report, "xsd:decimal are padded with white space").len(), 21);
-    // Several broader concepts for one are no fault.
+    // Several broader concepts for one are no fault, unless one is above another.
+    let kinds = ["self-loop", "replaced-link", "redundant-broader"];
     for finding in with(&report, "property", "core#broader") {
-        assert!(finding["kind"] == "self-loop" || finding["kind"] == "replaced-link", "{finding}");
+        assert!(kinds.iter().any(|it| finding["kind"] == *it), "{finding}");
     }
 }
 

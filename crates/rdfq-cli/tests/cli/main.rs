@@ -9,15 +9,27 @@
 mod apply;
 mod audit;
 mod check;
+#[cfg(feature = "sqlite")]
+mod databases;
+mod duplicates;
 mod estimate;
 mod extract;
+mod fix;
+mod formulas;
+mod gate;
 mod interface;
+mod judgement;
 mod lake;
+mod laws;
 mod lint;
+mod messages;
+mod monitor;
+mod page;
 mod planted;
 mod profile;
 mod repair;
 mod rules;
+mod serialised;
 #[allow(dead_code, reason = "each feature's tests use a part")]
 mod servers;
 mod shapes;
@@ -27,4 +39,7 @@ mod stored;
 mod stream;
 mod support;
 mod validate;
+mod values;
 mod views;
+mod vocabularies;
+mod weekly;

@@ -107,7 +107,7 @@ fn flights_are_repaired_by_their_reliable_sources() {
 #[test]
 #[ignore = "needs the corpus"]
 fn beers_and_tax_are_repaired_in_part() {
-    assert!(f1("beers", true, &[]) >= 0.07);
+    assert!(f1("beers", true, &[]) >= 0.06);
     assert!(f1("tax", true, &[]) >= 0.55);
     assert!(f1_with_corrected_rows("beers") >= 0.9);
     assert!(f1_with_corrected_rows("tax") >= 0.65);

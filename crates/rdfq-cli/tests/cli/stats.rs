@@ -121,18 +121,17 @@ fn written_as(extension: &str, statements: &[[String; 3]]) -> String {
 #[test]
 fn shapes_rules_and_findings_are_the_same_in_any_syntax_and_order() {
     let (folder, mut statements) = (Scratch::new(), people());
-    let results = |extension: &str, statements: &[[String; 3]]| {
-        let file = folder.file(&format!("g.{extension}"), written_as(extension, statements));
-        let mut findings = support::json("audit", &file, &[])["findings"].take();
-        findings
-            .as_array_mut()
-            .unwrap()
-            .iter_mut()
-            .for_each(|finding| finding["source"] = Json::Null);
-        let [shapes, rules] =
-            ["shapes", "rules"].map(|of| support::json(of, &file, &[])[of].take());
-        [shapes, rules, findings]
-    };
+    let results =
+        |extension: &str, statements: &[[String; 3]]| {
+            let file = folder.file(&format!("g.{extension}"), written_as(extension, statements));
+            let mut findings = support::json("audit", &file, &[])["findings"].take();
+            findings.as_array_mut().unwrap().iter_mut().for_each(|it| {
+                ["source", "location"].into_iter().for_each(|key| it[key] = Json::Null)
+            });
+            let [shapes, rules] =
+                ["shapes", "rules"].map(|of| support::json(of, &file, &[])[of].take());
+            [shapes, rules, findings]
+        };
     let expected = results("nt", &statements);
     assert!(expected.iter().all(|list| !list.as_array().unwrap().is_empty()), "{expected:?}");
     let mut rng = fastrand::Rng::with_seed(1);

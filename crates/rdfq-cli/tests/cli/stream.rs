@@ -86,3 +86,21 @@ fn a_broken_event_is_located() {
         "{message}"
     );
 }
+
+#[test]
+fn a_window_needs_no_service() {
+    let query = "SELECT (COUNT(*) AS ?n) FROM NAMED WINDOW W ON S [RANGE 1m STEP 1m] { WINDOW W { ?s ?p ?o } }";
+    let folder = Scratch::with(&[("alone.rq", query), ("q.rq", QUERY), ("e.jsonl", &event(0))]);
+    let (status, text, _) = outcome(&mut folder.rdfq("stream alone.rq e.jsonl"));
+    assert!(status == 0 && text.contains("?n 2"), "{text}");
+    assert!(outcome(&mut folder.rdfq("stream q.rq e.jsonl")).2.contains("--endpoint"));
+}
+
+#[test]
+fn a_service_that_is_down_is_no_success() {
+    let folder = Scratch::with(&[("q.rq", QUERY), ("e.jsonl", &event(0))]);
+    let arguments =
+        format!("stream q.rq e.jsonl --patience 1 --endpoint http://{}", free_address());
+    let (status, text, _) = outcome(&mut folder.rdfq(&arguments));
+    assert!(status == 3 && !text.contains("refreshed"), "{status} {text}");
+}

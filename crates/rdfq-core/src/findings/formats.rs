@@ -1,18 +1,17 @@
 //! Findings for people, for scripts, for spreadsheets and for CI.
 
-use super::identity::digest;
-use super::{Findings, Group};
+use super::record::{Head, New, Record};
+use super::{Finding, Findings, Group};
 use crate::json::write_listing;
+use crate::json_terms::Entity;
 use crate::junit::{Case, write_suite};
 use crate::prose::{count, percent, thousands};
-use crate::{Finding, Fix};
-
-use serde_json::{Value as Json, json};
+use serde::Serialize;
 use std::io::{self, Write};
 
-const CSV_COLUMNS: [&str; 11] = [
+const CSV_COLUMNS: [&str; 14] = [
     "id", "group", "kind", "table", "entity", "property", "value", "fix", "score", "reasons",
-    "source",
+    "source", "severity", "safety", "location",
 ];
 
 impl Findings {
@@ -27,10 +26,14 @@ impl Findings {
         for group in self.groups.iter().take(groups) {
             writeln!(out, "{:>7} × {}", thousands(group.count()), group.text)?;
             for finding in self.in_group(group).take(examples) {
-                writeln!(out, "          {} ({})", finding.place(), percent(finding.score()))?;
+                writeln!(out, "          {} ({})", finding.headline(), percent(finding.score()))?;
                 // The group's own sentence is on the line above.
                 let reason = finding.reasons().iter().find(|reason| **reason != group.text);
-                let mut lines = reason.into_iter().chain(finding.origins());
+                let written = finding
+                    .location()
+                    .filter(|it| !it.excerpt().is_empty())
+                    .map(|it| it.with_line());
+                let mut lines = reason.into_iter().chain(finding.origins()).chain(&written);
                 lines.try_for_each(|line| writeln!(out, "            {line}"))?;
             }
         }
@@ -48,48 +51,22 @@ impl Findings {
 
     /// Writes `findings` and `groups` as JSON.
     pub fn write_json(&self, out: impl Write) -> io::Result<()> {
-        self.write_json_with(out, json!({}))
+        self.write_json_with(out, ())
     }
 
     /// As [`write_json`](Self::write_json), with the keys of `more` too.
     #[doc(hidden)]
-    pub fn write_json_with(&self, out: impl Write, mut more: Json) -> io::Result<()> {
-        let group =
-            |group: &Group| json!({ "id": group.id, "text": group.text, "count": group.count() });
-        more["groups"] = self.groups.iter().map(group).collect();
-
-        let findings = self.iter().map(|finding| self.finding_json(finding).to_string());
-        write_listing(out, more, self.incomplete(), "findings", findings)
+    pub fn write_json_with(&self, out: impl Write, more: impl Serialize) -> io::Result<()> {
+        let json = |it| serde_json::to_string(it).expect("a finding has only text for keys");
+        let head = Head { more, groups: &self.groups };
+        write_listing(out, head, self.incomplete(), "findings", self.iter().map(json))
     }
 
     /// Writes a row for each finding. No cell is one that a spreadsheet would run as a formula.
     pub fn write_csv(&self, out: impl Write) -> io::Result<()> {
         let mut table = csv::Writer::from_writer(out);
         table.write_record(CSV_COLUMNS)?;
-        for finding in self {
-            let mut object = self.finding_json(finding);
-            object["group"] = json!(finding.group());
-            object["reasons"] = json!(finding.reasons().join("; "));
-            object["fix"] = match object["fix"].take() {
-                Json::Object(fix) => fix
-                    .into_values()
-                    .next()
-                    .filter(|new| !new.is_null())
-                    .unwrap_or(json!("(remove)")),
-                none => none,
-            };
-            table.write_record(CSV_COLUMNS.map(|column| match &object[column] {
-                Json::Null => String::new(),
-                Json::String(text)
-                    if text.trim_start().starts_with(['=', '+', '-', '@'])
-                        || text.starts_with(['\t', '\r']) =>
-                {
-                    format!("'{text}")
-                }
-                Json::String(text) => text.clone(),
-                other => other.to_string(),
-            }))?;
-        }
+        self.iter().try_for_each(|finding| table.write_record(cells(finding).map(inert)))?;
         table.flush()
     }
 
@@ -112,33 +89,45 @@ impl Findings {
             self.incomplete(),
         )
     }
+}
 
-    fn finding_json(&self, finding: &Finding) -> Json {
-        let names = &self.names;
-        let (entity, table) =
-            finding.entity().map_or((Json::Null, None), |entity| names.json_entity(entity));
-        let mut object = json!({
-            "id": finding.id(),
-            "group": digest([finding.group()]),
-            "kind": finding.kind(),
-            "entity": entity,
-            "property": finding.property().map(|property| names.json_property(property)),
-            "value": finding.value().map(|value| names.json_value(finding.property(), value)),
-            "score": finding.score(),
-            "reasons": finding.reasons(),
-            "source": finding.source(),
-            "fix": finding.fix().map(|fix| match fix {
-                Fix::SetValue(value) => json!({ "value": names.json_value(finding.property(), value) }),
-                Fix::RemoveValue => json!({ "value": null }),
-                Fix::SetProperty(property) => json!({ "property": names.json_property(property) }),
-            }),
-        });
-        if !finding.origins().is_empty() {
-            object["origins"] = json!(finding.origins());
-        }
-        if let Some(table) = table {
-            object["table"] = json!(table);
-        }
-        object
-    }
+fn cells(finding: &Finding) -> [String; CSV_COLUMNS.len()] {
+    let record = Record::new(finding);
+    let entity = record.entity.map(|entity| match entity {
+        Entity::Row(row) => row.to_string(),
+        Entity::Node(node) => node.to_string(),
+    });
+    let fix = record.fix.map(|fix| match fix.new {
+        Some(New::Value(Some(new)) | New::Property(new)) => new,
+        Some(New::Value(None)) => "(remove)".to_owned(),
+        Some(New::Entity(new)) => new.to_string(),
+        None => "(elsewhere)".to_owned(),
+    });
+    [
+        record.id.to_owned(),
+        finding.group().to_owned(),
+        record.kind.to_owned(),
+        record.table.unwrap_or_default(),
+        entity.unwrap_or_default(),
+        record.property.unwrap_or_default(),
+        record.value.unwrap_or_default(),
+        fix.unwrap_or_default(),
+        finding.score().to_string(),
+        finding.reasons().join("; "),
+        finding.source().unwrap_or_default().to_owned(),
+        finding.severity().to_string(),
+        finding.safety().map(|it| it.to_string()).unwrap_or_default(),
+        finding.location().map(ToString::to_string).unwrap_or_default(),
+    ]
+}
+
+fn inert(text: String) -> String {
+    // It may be written to a terminal.
+    let is_command = |c: char| c.is_control() && !matches!(c, '\t' | '\n' | '\r');
+    let escaped =
+        |c: char| if is_command(c) { format!("\\u{:04X}", u32::from(c)) } else { c.into() };
+    let text = if text.contains(is_command) { text.chars().map(escaped).collect() } else { text };
+    let is_formula =
+        text.trim_start().starts_with(['=', '+', '-', '@']) || text.starts_with(['\t', '\r']);
+    if is_formula { format!("'{text}") } else { text }
 }

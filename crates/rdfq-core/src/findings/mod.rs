@@ -1,20 +1,28 @@
 //! One ranked list of findings, in groups that share a cause.
 
+mod annotations;
+mod edit;
+mod finding;
 mod formats;
-mod identity;
+mod location;
+mod record;
 
-use crate::names::Names;
-use crate::{Finding, Fix, Graph, Incomplete, Term, Verdict};
-use identity::{Identities, digest};
+pub use edit::{Action, Edit, Safety};
+pub use finding::{Basis, Finding, Fix, Ground, Origins, Particulars, Place, Severity};
+pub use location::Location;
+
+use crate::read::Sources;
+use crate::{Error, Graph, Incomplete, Verdict};
 use rustc_hash::FxHashMap;
-use std::collections::hash_map::Entry;
 use std::fmt;
+
+/// The score from which a finding is likelier an error than not.
+pub const LIKELY: f64 = 0.5;
 
 /// Findings with the likeliest error first. Checks that see the same fault give one finding, with
 /// all their reasons.
 #[derive(Clone)]
 pub struct Findings {
-    names: Names,
     findings: Vec<Finding>,
     groups: Vec<Group>,
     incomplete: Option<Incomplete>,
@@ -48,15 +56,14 @@ impl Group {
 
 impl Findings {
     #[doc(hidden)]
-    pub fn new(graph: &Graph, mut findings: Vec<Finding>, incomplete: Option<Incomplete>) -> Self {
-        let names = Names::new(graph);
+    pub fn new(mut findings: Vec<Finding>, incomplete: Option<Incomplete>) -> Self {
         findings.sort_by(|x, y| y.score().total_cmp(&x.score()));
-        let mut findings = merged(findings);
-        let mut identities = Identities::new(graph);
-        for finding in &mut findings {
-            finding.identify(identities.next_id(finding), identities.source(finding), &names);
-        }
-        Self { groups: groups(&findings), names, findings, incomplete }
+        Self { groups: groups(&findings), findings, incomplete }
+    }
+
+    #[doc(hidden)]
+    pub fn into_parts(self) -> (Vec<Finding>, Option<Incomplete>) {
+        (self.findings, self.incomplete)
     }
 
     /// The findings, likeliest error first.
@@ -87,19 +94,22 @@ impl Findings {
     /// The findings that `keep` accepts, grouped anew.
     #[must_use]
     pub fn filtered(&self, mut keep: impl FnMut(&Finding) -> bool) -> Self {
-        let findings: Vec<_> = self.iter().filter(|finding| keep(finding)).cloned().collect();
-        Self {
-            groups: groups(&findings),
-            findings,
-            names: self.names.clone(),
-            incomplete: self.incomplete.clone(),
-        }
+        let findings = self.iter().filter(|finding| keep(finding)).cloned().collect();
+        Self::new(findings, self.incomplete.clone())
     }
 
-    #[doc(hidden)]
-    pub fn with_origins(mut self, origins: impl Fn(&Finding) -> Vec<String>) -> Self {
-        self.findings.iter_mut().for_each(|finding| finding.origins = origins(finding));
-        self
+    /// Gives each its [`location`](Finding::location), by reading the files of `graph` once more.
+    pub fn locate(&mut self, graph: &Graph, sources: &Sources) -> Result<(), Error> {
+        let places = Vec::from_iter(self.iter().map(|it| it.particulars().place.clone()));
+        let of_input =
+            graph.load_findings().iter().filter_map(|it| it.reasons().first().zip(it.location()));
+        let of_input = FxHashMap::from_iter(of_input);
+        for (finding, location) in self.findings.iter_mut().zip(sources.locate(graph, &places)?) {
+            let known =
+                || finding.reasons().iter().find_map(|it| of_input.get(it)).map(|&it| it.clone());
+            finding.particulars_mut().location = location.or_else(known);
+        }
+        Ok(())
     }
 
     /// Why there may be more, if the search was cut short.
@@ -131,37 +141,15 @@ impl fmt::Debug for Findings {
     }
 }
 
-/// Folds each finding into the best one about the same value of the same entity.
-fn merged(ranked: Vec<Finding>) -> Vec<Finding> {
-    let (mut position_of, mut position_of_fix) =
-        (FxHashMap::default(), FxHashMap::<_, usize>::default());
-    let mut kept: Vec<Finding> = Vec::new();
-    for finding in ranked {
-        let (Some(entity), Some(property)) = (finding.entity(), finding.property()) else {
-            kept.push(finding);
-            continue;
-        };
-        let key = |value: Option<&Term>| (entity.clone(), property.clone(), value.cloned());
-        // A value that one check finds missing may be what another would put in place of a wrong one.
-        let proposed = match finding.fix() {
-            Some(Fix::SetValue(new)) => Some(key(Some(new))),
-            _ => None,
-        };
-        let mended = proposed.as_ref().filter(|_| finding.value().is_none());
-        let mended = mended.and_then(|key| position_of_fix.get(key)).copied();
-        match (position_of.entry(key(finding.value())), mended) {
-            (_, Some(position)) => Finding::absorb_reasons(&mut kept[position], finding),
-            (Entry::Occupied(position), _) => {
-                Finding::absorb(&mut kept[*position.get() as usize], finding)
-            }
-            (Entry::Vacant(slot), _) => {
-                slot.insert(kept.len() as u32);
-                position_of_fix.extend(proposed.map(|key| (key, kept.len())));
-                kept.push(finding);
-            }
+/// FNV-1a, because ids are stored and so may never change with a library or a platform.
+pub fn digest<T: AsRef<str>>(parts: impl IntoIterator<Item = T>) -> String {
+    let mut hash: u64 = 0xcbf2_9ce4_8422_2325;
+    for part in parts {
+        for byte in part.as_ref().bytes().chain([0xff]) {
+            hash = (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
         }
     }
-    kept
+    format!("{hash:016x}")
 }
 
 fn groups(findings: &[Finding]) -> Vec<Group> {
@@ -169,11 +157,11 @@ fn groups(findings: &[Finding]) -> Vec<Group> {
     for (position, finding) in findings.iter().enumerate() {
         members.entry(finding.group()).or_default().push(position);
     }
-    // Certainty counts for more than size: a thousand guesses must not bury one impossibility.
+    // A group is worth opening for its surest members, which come first, and a little more for many.
     let weight = |members: &[usize]| {
-        let mean = members.iter().map(|&position| findings[position].score()).sum::<f64>()
-            / members.len() as f64;
-        mean * (1.0 + (members.len() as f64).log10() / 4.0)
+        let scores = members.iter().map(|&position| findings[position].score());
+        let likely: f64 = scores.filter(|&score| score >= LIKELY).sum();
+        findings[members[0]].score() * (1.0 + likely.max(1.0).log10() / 20.0)
     };
     let mut weighed: Vec<_> = members
         .into_iter()

@@ -9,11 +9,12 @@ use std::hint::black_box;
 
 const CACHE_LINE: usize = 64;
 
-/// A term of one graph. Ids follow the order of the terms' keys, so ties broken by id do not
-/// depend on how the graph was read.
+/// A term of one graph, as a small number. Its order depends on the triples alone, so ties that it
+/// breaks do not depend on how the graph was read.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct TermId(pub u32);
+pub struct TermId(#[doc(hidden)] pub u32);
 
+#[doc(hidden)]
 impl TermId {
     pub fn index(self) -> usize {
         self.0 as usize
@@ -25,11 +26,17 @@ impl TermId {
 pub(super) struct Keys {
     text: String,
     ends: Vec<usize>,
+    /// The positions of the keys in their sorted order. Empty if they were pushed in that order.
+    sorted: Vec<u32>,
 }
 
 impl Keys {
     pub fn with_capacity(keys: usize, bytes: usize) -> Self {
-        Self { text: String::with_capacity(bytes), ends: Vec::with_capacity(keys) }
+        Self {
+            text: String::with_capacity(bytes),
+            ends: Vec::with_capacity(keys),
+            sorted: Vec::new(),
+        }
     }
 
     pub fn len(&self) -> usize {
@@ -47,12 +54,26 @@ impl Keys {
         self.ends.push(self.text.len());
     }
 
-    /// How many keys come before `key`, if they were pushed in order.
+    /// For keys that were not pushed in order, says at which position each of the sorted ones is.
+    pub fn set_sorted(&mut self, positions: Vec<u32>) {
+        self.sorted = positions;
+    }
+
+    fn position_of_rank(&self, rank: usize) -> usize {
+        self.sorted.get(rank).map_or(rank, |&position| position as usize)
+    }
+
+    pub fn position(&self, key: &str) -> Option<usize> {
+        let position = self.position_of_rank(self.count_before(key));
+        (position < self.len() && self.get(position) == key).then_some(position)
+    }
+
+    /// How many keys sort before `key`.
     pub fn count_before(&self, key: &str) -> usize {
         let (mut low, mut high) = (0, self.len());
         while low < high {
             let middle = low.midpoint(high);
-            if self.get(middle) < key {
+            if self.get(self.position_of_rank(middle)) < key {
                 low = middle + 1;
             } else {
                 high = middle;

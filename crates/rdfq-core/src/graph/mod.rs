@@ -2,7 +2,9 @@
 
 mod assembly;
 mod dictionary;
+mod division;
 mod edges;
+mod fingerprints;
 mod key_sort;
 mod provenance;
 mod signatures;
@@ -11,7 +13,7 @@ mod store;
 pub use assembly::Part;
 pub use dictionary::{Interner, TermId};
 pub use edges::{Edges, PropertyIndex};
-pub use provenance::{Column, Origin, Provenance, Table};
+pub use provenance::{Column, File, Origin, Provenance, Table};
 pub use signatures::Signature;
 pub use store::Store;
 
@@ -49,16 +51,12 @@ impl Graph {
 
     /// Whether the graph has this triple.
     pub fn contains(&self, triple: &Triple) -> bool {
-        let values = self.object_ids(triple.subject(), triple.property());
-        self.0.id(triple.object()).is_some_and(|object| values.binary_search(&object).is_ok())
+        self.0.ids_of(triple).is_some()
     }
 
     /// Every triple, by property, then subject, then object.
     pub fn triples(&self) -> impl Iterator<Item = Triple> + '_ {
-        self.0.triples().map(|ids| {
-            let [subject, property, object] = ids.map(|id| self.0.term(id).to_term());
-            Triple::new(subject, property, object)
-        })
+        self.0.triples().map(|ids| self.0.triple(ids))
     }
 
     /// The properties in use.

@@ -1,8 +1,11 @@
 //! What a graph remembers of the files that it came from.
 #![allow(missing_docs, reason = "internal")]
 
-use crate::read::ColumnType;
-use crate::{Finding, Term};
+use crate::read::internal::Layout;
+use crate::read::{ColumnType, Format};
+use crate::vocabulary::{table, xsd};
+use crate::{Finding, Term, Triple};
+use std::borrow::Cow;
 
 /// A file, and a graph within it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -12,8 +15,17 @@ pub struct Origin {
     pub graph: Option<Term>,
 }
 
+/// A source that was read as text.
+pub struct File {
+    pub name: String,
+    pub format: Format,
+    /// The key that each of its blank nodes has in the graph, by its own, where they differ.
+    pub labels: rustc_hash::FxHashMap<String, String>,
+}
+
 #[derive(Default)]
 pub struct Provenance {
+    pub files: Vec<File>,
     /// `(prefix, namespace)`, as the data declares them, with no prefix twice.
     pub prefixes: Vec<(String, String)>,
     /// What [`Part::set_origin`](super::Part::set_origin) refers to.
@@ -33,11 +45,18 @@ impl Provenance {
     }
 
     /// A value of `property` as its table writes it, such as `1,5` for the decimal `1.5`.
-    pub fn spelling<'a>(&'a self, property: &Term, value: &'a Term) -> &'a str {
-        self.column(property).map_or(value.text(), |column| column.spelling(value))
+    pub fn spelling<'a>(&'a self, property: &Term, value: &'a Term) -> Cow<'a, str> {
+        self.column(property).map_or(value.text().into(), |column| column.spelling(value))
+    }
+
+    /// The text of the cell that states `fact`, if a cell does.
+    pub fn cell_text<'a>(&'a self, fact: &'a Triple) -> Option<&'a str> {
+        let (_, row) = table::row_of(fact.subject().text())?;
+        Some(self.column(fact.property())?.cell_text(row, fact.object()))
     }
 }
 
+#[derive(Clone)]
 pub struct Table {
     /// The name in the IRIs of its rows and columns.
     pub name: String,
@@ -49,10 +68,13 @@ pub struct Table {
 }
 
 /// A cell's term has the cell's own text, unless XSD spells that value in another way.
+#[derive(Clone)]
 pub struct Column {
     pub name: String,
     pub property: Term,
     pub column_type: ColumnType,
+    /// How nearly all its days are written.
+    pub layout: Option<Layout>,
     /// Each value that some cell spells in another way, with that text: by value, then commonest
     /// text first.
     pub(crate) spellings: Vec<(Term, Box<str>)>,
@@ -70,8 +92,12 @@ impl Column {
     }
 
     /// A value as the column writes it.
-    pub fn spelling<'a>(&'a self, value: &'a Term) -> &'a str {
+    pub fn spelling<'a>(&'a self, value: &'a Term) -> Cow<'a, str> {
+        let layout = self.layout.filter(|_| value.datatype() == Some(xsd::DATE));
+        if let Some(day) = layout.and_then(|it| it.write(value.text())) {
+            return day.into();
+        }
         let first = self.spellings.get(self.spellings.partition_point(|(term, _)| term < value));
-        first.filter(|(term, _)| term == value).map_or(value.text(), |(_, text)| text)
+        first.filter(|(term, _)| term == value).map_or(value.text(), |(_, text)| text).into()
     }
 }

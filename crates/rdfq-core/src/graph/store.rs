@@ -2,24 +2,28 @@
 #![allow(missing_docs, reason = "internal")]
 
 use super::dictionary::Keys;
+use super::fingerprints::Fingerprints;
 use super::signatures::{NOT_A_SUBJECT, Signatures};
 use super::{Origin, PropertyIndex, Provenance, Signature, TermId};
-use crate::term::{Term, TermKind, TermRef};
+use crate::term::{Term, TermKind, TermRef, Triple};
 use crate::value::Value;
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 use std::ops::Range;
+use std::sync::OnceLock;
 
 pub struct Store {
     keys: Keys,
     /// Sorted by id.
     properties: Vec<PropertyIndex>,
     /// Sorted `(triple, origin)`. Empty when all triples share one origin.
-    triple_origins: Vec<([TermId; 3], u32)>,
+    pub(super) triple_origins: Vec<([TermId; 3], u32)>,
     provenance: Provenance,
     signatures: Signatures,
     /// The ids where triple terms, IRIs and blank nodes start. Literals sort first.
     kind_starts: [usize; 3],
     literal_values: Vec<Value>,
+    fingerprints: OnceLock<Fingerprints>,
 }
 
 impl Store {
@@ -43,6 +47,7 @@ impl Store {
             signatures,
             kind_starts,
             literal_values,
+            fingerprints: OnceLock::new(),
         }
     }
 
@@ -59,9 +64,7 @@ impl Store {
     }
 
     pub fn id_of(&self, term: TermRef<'_>) -> Option<TermId> {
-        let index = self.keys.count_before(term.key());
-        (index < self.keys.len() && self.keys.get(index) == term.key())
-            .then_some(TermId(index as u32))
+        self.keys.position(term.key()).map(|index| TermId(index as u32))
     }
 
     pub fn iri_id(&self, iri: &str) -> Option<TermId> {
@@ -115,6 +118,43 @@ impl Store {
         })
     }
 
+    /// The ids of a triple that the graph has.
+    pub fn ids_of(&self, triple: &Triple) -> Option<[TermId; 3]> {
+        let [subject, property, object] = triple.terms().map(|term| self.id(term));
+        let (subject, property, object) = (subject?, property?, object?);
+        self.objects(subject, property).binary_search(&object).ok()?;
+        Some([subject, property, object])
+    }
+
+    pub fn triple(&self, ids: [TermId; 3]) -> Triple {
+        let [subject, property, object] = ids.map(|id| self.term(id).to_term());
+        Triple::new(subject, property, object)
+    }
+
+    /// For each of `terms`, the triples in which it stands. It takes one pass over the graph.
+    pub fn uses(
+        &self,
+        terms: impl IntoIterator<Item = TermId>,
+    ) -> FxHashMap<TermId, Vec<[TermId; 3]>> {
+        let mut uses: FxHashMap<_, _> = terms.into_iter().map(|id| (id, Vec::new())).collect();
+        if uses.is_empty() {
+            return uses;
+        }
+        let mut is_wanted = vec![false; self.term_count()];
+        uses.keys().for_each(|id| is_wanted[id.index()] = true);
+        self.triples().for_each(|triple| {
+            for id in triple.into_iter().filter(|id| is_wanted[id.index()]) {
+                let found = uses.entry(id).or_default();
+                found.extend((found.last() != Some(&triple)).then_some(triple));
+            }
+        });
+        uses
+    }
+
+    pub fn fingerprints(&self) -> &Fingerprints {
+        self.fingerprints.get_or_init(|| Fingerprints::new(self))
+    }
+
     /// Every term that is the subject of a triple, in order.
     pub fn all_subjects(&self) -> impl Iterator<Item = TermId> + '_ {
         (0..self.term_count() as u32).map(TermId).filter(|&id| self.signature_of(id).is_some())
@@ -140,6 +180,14 @@ impl Store {
 
     pub(super) fn provenance_mut(&mut self) -> &mut Provenance {
         &mut self.provenance
+    }
+
+    /// The graphs that state a triple of this graph, in order, with `None` for the default one.
+    pub fn graphs_of(&self, triple: [TermId; 3]) -> Vec<Option<Term>> {
+        let mut names: Vec<_> = self.origins_of(triple).map(|it| it.graph.clone()).collect();
+        names.sort_unstable();
+        names.dedup();
+        if names.is_empty() { vec![None] } else { names }
     }
 
     /// The files and named graphs that state a triple of this graph.

@@ -1,52 +1,22 @@
-//! Whether a patch still fits a graph, and the graph that it leaves.
+//! The graph that a patch leaves.
 
-use super::{Change, Patch, Quad, graphs_of};
+use super::{Patch, Quad};
 use crate::graph::{Origin, Part, Provenance};
-use crate::prose::count;
 use crate::vocabulary::table;
 use crate::{Error, Graph, Term};
 use rustc_hash::FxHashSet;
 use std::collections::BTreeMap;
 
 impl Patch {
-    /// The part that fits `graph`, and the stale part.
-    ///
-    /// The changes to one property of one entity are stale together: if they remove a quad that is
-    /// not there, add one that is, or would leave a table's cell with two values or no row.
-    pub fn split_stale(&self, graph: &Graph) -> (Self, Self) {
-        let changes = self.changes.clone().into_iter();
-        let (fitting, stale) = changes.partition(|(_, change)| change.misfit(graph).is_none());
-        (Self { changes: fitting }, Self { changes: stale })
-    }
-
-    /// Refuses a patch with a stale change, in the sense of [`split_stale`](Self::split_stale).
-    ///
-    /// # Errors
-    /// Names the first stale change, and counts them.
-    pub fn check(&self, graph: &Graph) -> Result<(), Error> {
-        let mut misfits = self.changes.values().filter_map(|change| change.misfit(graph));
-        let Some(first) = misfits.next() else { return Ok(()) };
-        let stale = count(1 + misfits.count(), "change is", "changes are");
-        Err(Error::invalid_input(
-            "the patch does not fit the data",
-            format!("{stale} stale: {first}"),
-        ))
-    }
-
     /// A copy of `graph` with the changes made.
     ///
     /// # Errors
     /// If any change is stale.
     pub fn apply(&self, graph: &Graph) -> Result<Graph, Error> {
-        self.check(graph)?;
-        let store = graph.store();
-        let ids = |quad: &Quad| {
-            let (triple, id) = (quad.triple(), |term| store.id(term));
-            Some([id(triple.subject())?, id(triple.property())?, id(triple.object())?])
-        };
-        let removed: FxHashSet<_> =
-            self.removed().filter_map(|quad| Some((ids(quad)?, quad.graph()))).collect();
-
+        let (fitted, store) = (self.fitted(graph)?, graph.store());
+        let removed =
+            fitted.removed().filter_map(|it| Some((store.ids_of(it.triple())?, it.graph())));
+        let removed: FxHashSet<_> = removed.collect();
         let mut part = Part::default();
         let mut origins = Origins::default();
         // Each term is interned once, and not once for each of its triples.
@@ -66,14 +36,27 @@ impl Patch {
                 }
             }
         }
-        for Quad { triple, graph: name } in self.added() {
+        for Quad { triple, graph: name } in fitted.added() {
             let known = store.provenance().origins.iter().find(|origin| origin.graph == *name);
             let fresh = Origin { graph: name.clone(), ..Origin::default() };
             part.set_origin(origins.number(known.unwrap_or(&fresh)));
             part.insert([triple.subject(), triple.property(), triple.object()].map(Term::as_ref));
         }
-        let prefixes = store.provenance().prefixes.clone();
-        let provenance = Provenance { prefixes, origins: origins.list, ..Provenance::default() };
+        let Provenance { prefixes, tables, .. } = store.provenance();
+        let (prefixes, mut tables, origins) = (prefixes.clone(), tables.clone(), origins.list);
+        let respelt = fitted.changes.iter().filter(|(_, change)| change.respells(graph));
+        let respelt: FxHashSet<_> = respelt
+            .filter_map(|((row, property), _)| {
+                Some((table::row_of(row.text())?.1, property.clone()))
+            })
+            .collect();
+        for column in
+            tables.iter_mut().flat_map(|it| &mut it.columns).filter(|_| !respelt.is_empty())
+        {
+            let property = &column.property;
+            column.respelled.retain(|it| !respelt.contains(&(it.0 as usize, property.clone())));
+        }
+        let provenance = Provenance { prefixes, tables, origins, ..Provenance::default() };
         Ok(Graph::assemble(vec![part], provenance))
     }
 }
@@ -96,31 +79,9 @@ impl Origins {
     }
 }
 
-impl Change {
-    fn misfit(&self, graph: &Graph) -> Option<String> {
-        let is_there = |quad: &&Quad| graphs_of(graph, &quad.triple).contains(&quad.graph);
-        if let Some(quad) = self.removed.iter().find(|quad| !is_there(quad)) {
-            return Some(format!("{quad} is not there to be removed"));
-        }
-        if let Some(quad) = self.added.iter().find(is_there) {
-            return Some(format!("{quad} is there already"));
-        }
-        let triple = &self.added.first()?.triple;
-        let (_, column) = table::column_of(triple.property().text())?;
-        let (_, row) = table::row_of(triple.subject().text())?;
-        let values = graph.objects(triple.subject(), triple.property()).count();
-        if graph.store().id(triple.subject()).is_none() {
-            return Some(format!("there is no row {row}"));
-        }
-        (values + self.added.len() > 1 + self.removed.len())
-            .then(|| format!("row {row} would have two values for {column}"))
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Triple;
 
     fn patch(text: &str) -> Patch {
         Patch::parse("patch", text).unwrap()
@@ -142,24 +103,11 @@ mod tests {
     }
 
     #[test]
-    fn a_value_is_replaced_in_each_graph_that_has_it() {
-        let start = patch("A <u:a> <u:p> <u:x> <u:g> .\nA <u:a> <u:p> <u:x> <u:h> .");
-        let graph = start.apply(&Graph::from_turtle("<u:b> <u:p> <u:x> .").unwrap()).unwrap();
-        let [a, p, x, y] = ["u:a", "u:p", "u:x", "u:y"].map(Term::iri);
-        let mut change = Patch::new();
-        change.replace(&graph, [&a, &p], [Some(&x), Some(&y)], Vec::new());
-        let mended = change.apply(&graph).unwrap();
-        assert_eq!(mended.len(), 2);
-        let names = ["u:g", "u:h"].map(|name| Some(Term::iri(name)));
-        assert_eq!(graphs_of(&mended, &Triple::new(a, p, y)), names);
-    }
-
-    #[test]
     fn a_cell_that_was_filled_meanwhile_is_not_filled_again() {
         let cell =
             format!("<{}> <{}>", table::row_iri("data", 1), table::column_iri("data", "zip"));
         let graph = Graph::from_turtle(&format!("{cell} 1 .")).unwrap();
         let refusal = patch(&format!("A {cell} \"2\" .")).check(&graph).unwrap_err();
-        assert!(refusal.to_string().ends_with("row 1 would have two values for zip"));
+        assert!(refusal.to_string().ends_with("row 1 would have two values for zip (patch:1)"));
     }
 }

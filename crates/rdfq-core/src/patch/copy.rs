@@ -1,6 +1,6 @@
 //! The patched data, in the forms from which a cleaned file is made.
 
-use super::{Patch, graphs_of_ids};
+use super::Patch;
 use crate::Graph;
 use crate::vocabulary::table;
 use std::io::{self, Write};
@@ -15,7 +15,7 @@ impl Patch {
         let patched = self.apply(graph).map_err(io::Error::other)?;
         for triple in patched.store().triples() {
             let [subject, property, object] = triple.map(|id| patched.store().term(id));
-            for name in graphs_of_ids(&patched, triple) {
+            for name in patched.store().graphs_of(triple) {
                 match name {
                     Some(name) => writeln!(out, "{subject} {property} {object} {name} .")?,
                     None => writeln!(out, "{subject} {property} {object} .")?,
@@ -27,16 +27,19 @@ impl Patch {
 
     /// For a patch of a table, the row, column and new text of each changed cell, as its column in
     /// `graph` spells it. An emptied cell has empty text. It is `None` if the patch changes
-    /// anything but cells.
+    /// anything but cells, or is about a row that cannot be found again.
     pub fn cells(&self, graph: &Graph) -> Option<Vec<(usize, String, String)>> {
-        let changes = self.changes.iter().filter(|(_, it)| it.added.len() + it.removed.len() > 0);
+        let whereabouts = self.whereabouts(graph);
+        let changes = self.changes.iter().filter(|(_, change)| !change.is_empty());
         let cells = changes.map(|((entity, property), change)| {
+            let entity = whereabouts.get(entity).map_or(Some(entity), |it| it.as_ref().ok())?;
             let new = change.added.first().map(|quad| quad.triple.object());
-            let text = new.map_or("", |it| graph.store().provenance().spelling(property, it));
+            let text =
+                new.map_or("".into(), |it| graph.store().provenance().spelling(property, it));
             Some((
                 table::row_of(entity.text())?.1,
                 table::column_of(property.text())?.1,
-                text.to_owned(),
+                text.into_owned(),
             ))
         });
         cells.collect()

@@ -18,12 +18,16 @@
 //! # Ok::<_, rdfq_core::Error>(())
 //! ```
 
+mod anchors;
 mod apply;
 mod copy;
+mod fit;
+mod pairs;
 mod rdf_patch;
 mod update;
 
-use crate::{Graph, Term, Triple};
+use crate::{Term, Triple};
+use anchors::Anchor;
 use std::collections::BTreeMap;
 use std::fmt;
 
@@ -59,9 +63,15 @@ impl fmt::Display for Quad {
 }
 
 /// Quads to remove and quads to add, kept together by entity and property.
+///
+/// One that rdfq made also describes each row and blank node in it, and so finds them again in
+/// data that has changed, or is refused.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Patch {
     changes: BTreeMap<(Term, Term), Change>,
+    anchors: BTreeMap<Term, Anchor>,
+    /// The new name of each term that must change everywhere or nowhere.
+    renames: BTreeMap<Term, Term>,
 }
 
 /// What happens to one property of one entity. It is applied whole or not at all.
@@ -70,6 +80,17 @@ struct Change {
     notes: Vec<String>,
     removed: Vec<Quad>,
     added: Vec<Quad>,
+    line: Line,
+}
+
+/// The file and line of a change that was read. Two changes are equal wherever they stand.
+#[derive(Clone, Debug, Default, Eq)]
+struct Line(Option<String>);
+
+impl PartialEq for Line {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
 }
 
 impl Patch {
@@ -105,30 +126,27 @@ impl Patch {
         record(quad, added, removed);
     }
 
-    /// Puts `new` in the place of `old` in each named graph that has it. A value that replaces none
-    /// goes to the graph that says most about the entity. `notes` are written as comments.
+    /// Writes `notes` as comments above the changes to the entity and property of `triple`.
     #[doc(hidden)]
-    pub fn replace(
-        &mut self,
-        graph: &Graph,
-        [entity, property]: [&Term; 2],
-        [old, new]: [Option<&Term>; 2],
-        notes: Vec<String>,
-    ) {
-        let triple = |value: &Term| Triple::new(entity.clone(), property.clone(), value.clone());
-        let names = match old {
-            Some(old) => graphs_of(graph, &triple(old)),
-            None => vec![home_of(graph, entity)],
-        };
-        for name in names {
-            old.into_iter().for_each(|old| self.remove(Quad::new(triple(old), name.clone())));
-            new.into_iter().for_each(|new| self.add(Quad::new(triple(new), name.clone())));
-        }
-        self.change(&triple(entity)).notes.extend(notes);
+    pub fn annotate(&mut self, triple: &Triple, notes: &[String]) {
+        let known = &mut self.change(triple).notes;
+        notes.iter().for_each(|note| known.extend((!known.contains(note)).then(|| note.clone())));
+    }
+
+    /// Says that the patch takes `old` out of every triple, and so must not be applied in part.
+    #[doc(hidden)]
+    pub fn declare_rename(&mut self, old: Term, new: Term) {
+        self.renames.insert(old, new);
     }
 
     fn change(&mut self, triple: &Triple) -> &mut Change {
         self.changes.entry((triple.subject().clone(), triple.property().clone())).or_default()
+    }
+}
+
+impl Change {
+    fn is_empty(&self) -> bool {
+        self.removed.is_empty() && self.added.is_empty()
     }
 }
 
@@ -138,34 +156,4 @@ fn record(quad: Quad, list: &mut Vec<Quad>, opposite: &mut Vec<Quad>) {
     } else if let Err(position) = list.binary_search(&quad) {
         list.insert(position, quad);
     }
-}
-
-/// The graphs that state `triple`, with `None` for the default one.
-fn graphs_of(graph: &Graph, triple: &Triple) -> Vec<Option<Term>> {
-    let store = graph.store();
-    let ids = [triple.subject(), triple.property(), triple.object()].map(|term| store.id(term));
-    match ids {
-        [Some(s), Some(p), Some(o)] if graph.contains(triple) => graphs_of_ids(graph, [s, p, o]),
-        _ => Vec::new(),
-    }
-}
-
-fn graphs_of_ids(graph: &Graph, triple: [crate::graph::TermId; 3]) -> Vec<Option<Term>> {
-    let mut names: Vec<_> =
-        graph.store().origins_of(triple).map(|origin| origin.graph.clone()).collect();
-    names.sort_unstable();
-    names.dedup();
-    if names.is_empty() { vec![None] } else { names }
-}
-
-fn home_of(graph: &Graph, entity: &Term) -> Option<Term> {
-    let store = graph.store();
-    let entity = store.id(entity)?;
-    let mut counts = BTreeMap::<Option<Term>, usize>::new();
-    for &property in store.properties_of(entity) {
-        for name in graphs_of_ids(graph, [entity, property, store.objects(entity, property)[0]]) {
-            *counts.entry(name).or_default() += 1;
-        }
-    }
-    counts.into_iter().max_by_key(|&(_, count)| count)?.0
 }

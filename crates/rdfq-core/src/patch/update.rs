@@ -3,7 +3,7 @@
 //! A store has its own labels for blank nodes, so each is found by a pattern that matches only it.
 //! All such changes are one operation, whose patterns are matched before anything changes.
 
-use super::{Patch, Quad, graphs_of_ids};
+use super::{Patch, Quad};
 use crate::graph::{Store, TermId};
 use crate::value::Value;
 use crate::{Error, Graph, Term, TermKind};
@@ -21,11 +21,12 @@ impl Patch {
     /// If the patch is stale, or names a blank node that no pattern tells from all others, or a term
     /// that SPARQL cannot write.
     pub fn to_sparql_update(&self, graph: &Graph) -> Result<String, Error> {
-        self.check(graph)?;
+        let fitted = self.fitted(graph)?;
         let (mut ground, mut templates) =
             ([const { String::new() }; 2], [const { String::new() }; 2]);
         let mut branches = Vec::new();
-        let quads = self.removed().map(|quad| (0, quad)).chain(self.added().map(|quad| (1, quad)));
+        let quads =
+            fitted.removed().map(|quad| (0, quad)).chain(fitted.added().map(|quad| (1, quad)));
         for (side, quad) in quads {
             let mut locator = Locator { graph, branch: branches.len(), patterns: BTreeSet::new() };
             let line = format!("  {}\n", locator.template(quad)?);
@@ -87,7 +88,7 @@ impl Locator<'_> {
         })?;
         for triple in description.triples {
             let terms = triple.map(|id| store.term(id).to_term());
-            let name = graphs_of_ids(self.graph, triple).swap_remove(0);
+            let name = store.graphs_of(triple).swap_remove(0);
             self.patterns.insert(self.statement(terms.each_ref(), name.as_ref())?);
         }
         Ok(())

@@ -30,9 +30,7 @@ pub(super) fn run(
     if let Some(journal) = &mut journal {
         // From here on, whatever a sink holds past its mark is known to be ours.
         let marks = flow.commit()?;
-        journal
-            .commit(None, &[], &marks)
-            .map_err(|it| Error::invalid_input("the catalog", it.to_string()))?;
+        journal.commit(None, &[], &marks).map_err(|it| Error::caused_by("the catalog", it))?;
     }
     for position in 0..plan.steps.len() {
         let journal = journal.as_mut().map(|journal| &mut **journal as &mut dyn Journal);

@@ -9,6 +9,7 @@ mod encoding;
 mod flow;
 mod intake;
 mod journal;
+mod json;
 mod output;
 mod plan;
 mod schema;

@@ -40,7 +40,8 @@ impl<'a> Output<'a> {
         self.step
     }
 
-    /// The run's control, for a stage that takes long.
+    /// The run's control, for a stage that takes long. One that stops because it
+    /// [is out of time](Control::is_out_of_time) must call [`mark_incomplete`](Self::mark_incomplete).
     pub fn control(&self) -> &'a Control {
         self.control
     }

@@ -116,7 +116,11 @@ impl fmt::Debug for Pipeline {
 
 impl Step {
     pub fn error(&self, cause: impl Display) -> Error {
-        Error::invalid_input(format!("step `{}`", self.name), cause.to_string())
+        Error::invalid_input(self.place(), cause.to_string())
+    }
+
+    fn place(&self) -> String {
+        format!("step `{}`", self.name)
     }
 
     /// Puts the step's name before an error of its own.
@@ -124,10 +128,10 @@ impl Step {
         match cause.downcast::<Error>().map(|error| *error) {
             Ok(Error::Cancelled) => Error::Cancelled,
             Ok(Error::Io { place, cause }) => {
-                Error::io(format!("step `{}`: {place}", self.name), cause)
+                Error::io(format!("{}: {place}", self.place()), cause)
             }
-            Ok(error) => self.error(error),
-            Err(cause) => self.error(cause),
+            Ok(error) => Error::caused_by(self.place(), error),
+            Err(cause) => Error::caused_by(self.place(), cause),
         }
     }
 

@@ -2,11 +2,8 @@
 
 use super::{Schema, Table, Type};
 use crate::Incomplete;
-use crate::json::write_document;
 use crate::prose::{count, thousands};
-use serde_json::json;
 use std::fmt::{self, Display};
-use std::io::{self, Write};
 
 /// Of each step's rejects. A sink on `rejects` gets them all.
 const KEPT_REJECTS: usize = 20;
@@ -134,20 +131,6 @@ impl Summary {
     /// Why the run did only part of its work, if it did.
     pub fn incomplete(&self) -> Option<&Incomplete> {
         self.incomplete.as_ref()
-    }
-
-    /// Writes `steps: [{name, rows_in, rows_out, skipped, failures, rejects}]`.
-    pub fn write_json(&self, out: impl Write) -> io::Result<()> {
-        let reject =
-            |reject: &Reject| json!({"document": reject.document, "reason": reject.reason});
-        let steps = self.steps.iter().map(|step| {
-            json!({
-                "name": step.name, "rows_in": step.rows_in, "rows_out": step.rows_out,
-                "skipped": step.skipped, "failures": step.failures,
-                "rejects": step.rejects.iter().map(reject).collect::<Vec<_>>(),
-            })
-        });
-        write_document(out, json!({"steps": steps.collect::<Vec<_>>()}), self.incomplete())
     }
 }
 

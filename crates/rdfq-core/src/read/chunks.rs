@@ -2,7 +2,8 @@
 
 use super::Options;
 use super::problems::{Fault, Place};
-use crate::{Error, SyntaxError};
+use crate::advice::ENCODING;
+use crate::{Error, Location, SyntaxError};
 use encoding_rs::Encoding;
 use memchr::{memchr, memchr_iter, memchr2, memrchr};
 use std::cell::Cell;
@@ -11,9 +12,6 @@ use std::ops::Range;
 
 /// Small enough to stay in a core's cache between being read and being parsed.
 const CHUNK_SIZE: usize = 256 << 10;
-
-const NOT_UTF_8: &str =
-    "this is not UTF-8 text; name its encoding with --encoding, such as windows-1252";
 
 /// A byte-order mark wins over `encoding`. UTF-8 passes through unchecked.
 pub fn decode<R: Read>(bytes: R, encoding: Option<&'static Encoding>) -> impl Read + use<R> {
@@ -91,13 +89,25 @@ impl Chunk {
         self.text.push_str(&next.text);
     }
 
+    pub fn unify_line_ends(&mut self) {
+        if self.text.contains('\r') {
+            let pairs = Vec::from_iter(self.text.match_indices("\r\n").map(|it| it.0));
+            self.undecodable.iter_mut().for_each(|at| *at -= pairs.partition_point(|it| it < at));
+            (self.text, self.line_end) =
+                (self.text.replace("\r\n", "\n").replace('\r', "\n"), b'\n');
+        }
+    }
+
     pub fn is_all_utf_8(&self) -> bool {
         self.undecodable.is_empty()
     }
 
     pub fn check_utf_8(&self, range: Range<usize>) -> Result<(), Fault> {
         match self.undecodable.get(self.undecodable.partition_point(|&at| at < range.start)) {
-            Some(&at) if at < range.end => Err(Fault::new(at, NOT_UTF_8)),
+            Some(&at) if at < range.end => Err(Fault::new(
+                at,
+                format!("this is not UTF-8 text; {ENCODING}, such as windows-1252"),
+            )),
             _ => Ok(()),
         }
     }
@@ -130,6 +140,23 @@ impl Chunk {
         let place = Place { line: step(known.line, lines), column };
         self.cursor.set((at, place));
         place
+    }
+
+    pub fn location(&self, name: &str, at: usize) -> Location {
+        /// How many bytes of a long line are shown before the place, and from it on.
+        const REACH: [usize; 2] = [60, 100];
+        let (Place { line, column }, at) = (self.place(at), self.text.floor_char_boundary(at));
+        let before = &self.text[self.text.ceil_char_boundary(at.saturating_sub(REACH[0]))..at];
+        let after = &self.text[at..self.text.floor_char_boundary(at + REACH[1])];
+        let start = before
+            .rsplit_once(['\n', '\r'])
+            .map(|it| it.1)
+            .or((before.len() == at).then_some(before));
+        let is_last = at + after.len() == self.text.len();
+        let end = after.split_once(['\n', '\r']).map(|it| it.0).or(is_last.then_some(after));
+        let [cut_start, cut_end] = [start, end].map(|it| if it.is_none() { "…" } else { "" });
+        let shown = [cut_start, start.unwrap_or(before), end.unwrap_or(after), cut_end].concat();
+        Location::new(name, [line, column], shown.trim().replace(char::is_control, " "))
     }
 
     pub fn error(&self, name: &str, fault: &Fault) -> Error {

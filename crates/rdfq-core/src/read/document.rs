@@ -5,7 +5,9 @@ use super::chunks::Chunk;
 use super::conversions::{NamedTriple, named};
 use super::problems::{Place, locate};
 use super::sink::{Harvest, Sink, Source};
-use crate::{Error, Term, TermKind};
+use crate::patch::Quad;
+use crate::term::TermRef;
+use crate::{Error, Term, TermKind, Triple};
 use oxrdf::QuadRef;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::Cell;
@@ -52,6 +54,11 @@ impl<'a> Document<'a> {
         }
         let NamedTriple(triple, graph) = named(quad);
         let graph = graph.map(|graph| self.repeatable(&graph));
+        if let Some(name) = graph.as_ref().filter(|_| self.sink.source.options.strict)
+            && let Some((_, cause)) = super::iri::flaw_of(name.as_ref())
+        {
+            return Err(Error::invalid_input(self.sink.source.name, cause));
+        }
         self.sink.set_graph(graph.as_ref().map_or("", |graph| graph.as_ref().key()));
         let mut numbers = [0; 3];
         let terms = [triple.subject(), triple.property(), triple.object()];
@@ -65,6 +72,11 @@ impl<'a> Document<'a> {
             self.note_if_relative(&term, read);
         }
         self.sink.push(numbers);
+        if self.sink.source.is_traced {
+            let [subject, property, object] = numbers.map(|it| self.sink.term_of(it).to_term());
+            let quad = Quad::new(Triple::new(subject, property, object), graph);
+            self.sink.harvest.trace.push((quad, read.unwrap_or(0)));
+        }
         Ok(())
     }
 
@@ -74,6 +86,13 @@ impl<'a> Document<'a> {
                 && label.bytes().all(|byte| byte.is_ascii_hexdigit())
                 && !self.written.contains(label)
         };
+        if let Some(parts) = term.as_ref().key().strip_prefix('(') {
+            let parts = parts.splitn(3, ' ').map(|it| match it.starts_with("_:") {
+                true => self.repeatable(&TermRef::from_key(it).to_term()).as_ref().key().to_owned(),
+                false => it.to_owned(),
+            });
+            return TermRef::from_key(&format!("({}", Vec::from_iter(parts).join(" "))).to_term();
+        }
         if term.kind() != TermKind::Blank || !is_random(term.text()) {
             return term.clone();
         }

@@ -47,7 +47,7 @@ const FORMATS: &[(Format, &str, &[&str])] = &[
     (Format::Xlsx, "xlsx", &["xlsx", "xlsm"]),
 ];
 
-const COMPRESSED: &[&str] = &["gz", "gzip", "bz2", "zst", "zstd"];
+const COMPRESSED: &[&str] = &["gz", "gzip", "bz2", "xz", "zip", "zst", "zstd"];
 
 impl Format {
     /// The format that a file's extension stands for, in any letter case and under any

@@ -2,35 +2,80 @@
 
 use super::chunks::Chunk;
 use super::document::Document;
+use super::iri::has_scheme;
 use super::options::MAX_DEPTH;
 use super::problems::{Fault, Kind, Problem, excerpt};
 use super::sink::{Harvest, Source};
 use crate::Error;
+use crate::patch::Quad;
 use json_event_parser::{JsonEvent, SliceJsonParser};
 use oxjsonld::{JsonLdErrorCode, JsonLdParser, JsonLdRemoteDocument};
-use std::io::Read;
+use std::collections::BTreeSet;
 use std::panic::AssertUnwindSafe;
 
 /// The parser recurses with frames so large that a usual stack may not hold the deepest nesting.
 const STACK_SIZE: usize = MAX_DEPTH * (256 << 10);
 
-pub(super) fn read(source: &Source<'_>, bytes: impl Read) -> Result<Harvest, Error> {
-    let text = Chunk::whole(source.name, bytes, source.options.encoding())?;
+pub(super) fn read(source: &Source<'_>, text: Chunk) -> Result<Harvest, Error> {
     // The context can come last, so nothing before a fault in the JSON itself can be saved.
     let checked = text.check_utf_8(0..text.text.len()).and_then(|()| check_json(&text.text));
     checked.map_err(|fault| text.error(source.name, &fault))?;
+    on_deep_stack(source, move || Ok(parse_best(source, &text)?.0))
+}
 
+/// The statements of a document in the order in which they are given, and those of a copy of it.
+pub(super) fn trace(source: &Source<'_>, texts: [String; 2]) -> Result<[Vec<Quad>; 2], Error> {
+    let (source, [text, copy]) = (&source.traced(), texts.map(|it| Chunk::new(it.into(), 1)));
+    on_deep_stack(source, move || {
+        let (harvest, is_lenient) = parse_best(source, &text)?;
+        let harvests = [harvest, parse(source, &copy, is_lenient, &mut BTreeSet::new())?];
+        Ok(harvests.map(|it| it.trace.into_iter().map(|it| it.0).collect()))
+    })
+}
+
+fn on_deep_stack<T: Send>(
+    source: &Source<'_>,
+    work: impl FnOnce() -> Result<T, Error> + Send,
+) -> Result<T, Error> {
     std::thread::scope(|scope| {
-        let thread = std::thread::Builder::new().stack_size(STACK_SIZE);
-        let thread = thread.spawn_scoped(scope, move || parse(source, &text));
+        let thread = std::thread::Builder::new().stack_size(STACK_SIZE).spawn_scoped(scope, work);
         let thread = thread.map_err(|cause| Error::io(source.name, cause))?;
         thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     })
 }
 
-fn parse(source: &Source<'_>, text: &Chunk) -> Result<Harvest, Error> {
+/// Only the lenient parser keeps invalid IRIs, so that they can be reported. Only the strict one leaves
+/// out what is nested under a key that no context maps. Also says whether the first was used.
+fn parse_best(source: &Source<'_>, text: &Chunk) -> Result<(Harvest, bool), Error> {
+    let mut unmapped = BTreeSet::new();
+    let lenient = parse(source, text, true, &mut unmapped)?;
+    if source.options.strict {
+        parse(source, text, false, &mut BTreeSet::new())?;
+    }
+    let is_sound = lenient.problems.iter().all(|it| it.kind == Kind::RelativeIri);
+    let strict = (is_sound && !unmapped.is_empty())
+        .then(|| parse(source, text, false, &mut BTreeSet::new()));
+    let (mut harvest, is_lenient) =
+        strict.and_then(Result::ok).map_or((lenient, true), |it| (it, false));
+    if !unmapped.is_empty() {
+        let keys = excerpt(&Vec::from_iter(unmapped).join(", "));
+        harvest.notes.push(format!(
+            "{}: left out the keys that no context maps to an IRI: {keys}",
+            source.name
+        ));
+    }
+    Ok((harvest, is_lenient))
+}
+
+fn parse(
+    source: &Source<'_>,
+    text: &Chunk,
+    is_lenient: bool,
+    unmapped: &mut BTreeSet<String>,
+) -> Result<Harvest, Error> {
     let loader = AssertUnwindSafe(source.options.context_loader.clone());
-    let parser = JsonLdParser::new().lenient().with_base_iri(source.base.as_str());
+    let parser = if is_lenient { JsonLdParser::new().lenient() } else { JsonLdParser::new() };
+    let parser = parser.with_base_iri(source.base.as_str());
     let mut parser = parser
         .map_err(|cause| Error::invalid_option("base", cause.to_string()))?
         .for_slice(&text.text)
@@ -38,12 +83,15 @@ fn parse(source: &Source<'_>, text: &Chunk) -> Result<Harvest, Error> {
             Some(load) => {
                 Ok(JsonLdRemoteDocument { document: load.0(iri)?, document_url: iri.into() })
             }
-            None => Err("nothing is fetched; give a copy of it with --context IRI=FILE".into()),
+            None => Err("nothing is fetched; set a context loader that gives a copy".into()),
         });
     let mut document = Document::new(source, text);
     let mut has_prefixes = false;
     while let Some(quad) = parser.next() {
         match quad {
+            Ok(quad) if !has_scheme(quad.predicate.as_str()) => {
+                _ = unmapped.insert(quad.predicate.into_string())
+            }
             Ok(quad) => document.push(quad.as_ref(), None)?,
             Err(error) => {
                 let cause = error.to_string().replace(char::is_control, " ");
@@ -70,7 +118,7 @@ pub(super) fn json_fault(start: usize, error: &json_event_parser::JsonSyntaxErro
     Fault::new(at, format!("this is not valid JSON: {}", excerpt(error.message())))
 }
 
-fn check_json(text: &str) -> Result<(), Fault> {
+pub(super) fn check_json(text: &str) -> Result<(), Fault> {
     let mut parser = SliceJsonParser::new(text.as_bytes());
     let (mut depth, mut opened) = (0, 0);
     loop {

@@ -3,6 +3,7 @@
 //! Each is appended, unescaped, to the key that is being built.
 
 use super::problems::{Fault, excerpt};
+use crate::advice::ENCODING;
 use crate::vocabulary::xsd;
 use memchr::{memchr2, memchr3};
 
@@ -102,7 +103,7 @@ impl<'a> Lexer<'a> {
         };
         let at = if rest.is_empty() { self.text.trim_end().len() } else { self.at };
         let is_wide = rest.bytes().take(2).any(|byte| byte == 0);
-        let hint = if is_wide { "; if this is UTF-16, name it with --encoding" } else { "" };
+        let hint = if is_wide { format!("; if this is UTF-16, {ENCODING}") } else { String::new() };
         Fault::new(at, format!("expected {what}, but found {found}{hint}"))
     }
 
@@ -225,6 +226,8 @@ impl<'a> Lexer<'a> {
         self.at += 1;
         let rest = self.rest();
         let end = rest.find(|c: char| !is_name_char(c) && c != '@').unwrap_or(rest.len());
+        // A blank node may follow with no space between.
+        let end = end - usize::from(rest[..end].ends_with('_') && rest[end..].starts_with(':'));
         if end == 0 {
             return Err(self.expected("a language tag"));
         }

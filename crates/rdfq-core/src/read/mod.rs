@@ -33,6 +33,7 @@ mod stats;
 mod table;
 mod terms;
 mod turtle;
+mod written;
 mod xml;
 
 pub use conversions::Statement;
@@ -40,6 +41,7 @@ pub use format::Format;
 pub use options::{ColumnType, DateOrder, Options};
 pub use reader::Reader;
 pub use stats::{ClassStats, PropertyStats, Stats};
+pub use written::{Rewritten, Sources};
 
 /// What sibling crates share. It may change in any release.
 #[doc(hidden)]
@@ -47,7 +49,8 @@ pub mod internal {
     pub use super::chunks::{decode, read_text};
     pub use super::conversions::NamedTriple;
     pub use super::n_triples::parse_triples;
-    pub use super::table::{Sheet, rewrite_table, stem};
+    pub use super::table::{Layout, Sheet, day, stem};
+    pub use super::written::{Replacement, rewrite_table};
     pub use crate::graph::{Column, Table};
 }
 

@@ -10,6 +10,7 @@ use super::lexer::{Lexer, leading_label};
 use super::problems::Fault;
 use super::sink::{Harvest, Sink, Source};
 use super::terms::{Role, Scope};
+use crate::advice::TURTLE;
 use crate::graph::Interner;
 use crate::term::TermRef;
 use crate::vocabulary::xsd;
@@ -131,7 +132,7 @@ impl<'a> Worker<'a> {
             return Ok(());
         }
         if lexer.sees("@prefix") || lexer.sees("@base") || lexer.sees("PREFIX") {
-            let cause = "this is Turtle; read it with --input-format turtle";
+            let cause = format!("this is Turtle; {TURTLE}");
             return Err(Fault::fatal(lexer.at, cause));
         }
         if lexer.sees("VERSION") {
@@ -176,12 +177,14 @@ pub fn parse_triples(text: &str) -> Result<Vec<Triple>, String> {
             triples.push(Triple::new(term(subject), term(property), term(object)));
             continue;
         }
-        // Lenient, so that an invalid IRI is kept as written whether or not its line has an escape.
+        // Lenient, so that an invalid IRI has one message whether or not its line has an escape.
         for triple in oxttl::NTriplesParser::new().lenient().for_slice(line) {
             triples.push(triple.map_err(|error| error.message().to_owned())?.into());
         }
     }
-    Ok(triples)
+    let flaw =
+        triples.iter().flat_map(Triple::terms).find_map(|it| super::iri::flaw_of(it.as_ref()));
+    flaw.map_or(Ok(triples), |(_, cause)| Err(cause))
 }
 
 /// The keys of the subject, property, object and graph, if the line holds them as they are.

@@ -1,5 +1,6 @@
 //! How to read.
 
+use crate::advice::{MAX_TERM_LENGTH, MAX_TERMS};
 use crate::{Control, Error};
 use encoding_rs::Encoding;
 use std::fmt;
@@ -21,8 +22,7 @@ impl fmt::Debug for ContextLoader {
     }
 }
 
-/// Options for a [`Reader`](super::Reader). Messages name them as the command line does:
-/// `--date-order` is [`with_date_order`](Self::with_date_order).
+/// Options for a [`Reader`](super::Reader).
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Options {
@@ -202,6 +202,16 @@ impl Options {
     }
 
     #[doc(hidden)]
+    pub fn base(&self) -> Option<&str> {
+        self.base.as_deref()
+    }
+
+    #[doc(hidden)]
+    pub fn graphs(&self) -> &[String] {
+        &self.graphs
+    }
+
+    #[doc(hidden)]
     pub fn control(&self) -> &Control {
         &self.control
     }
@@ -219,13 +229,13 @@ impl Options {
     pub(super) fn too_long(&self, what: &str) -> String {
         let limit = crate::prose::thousands(self.max_term_length);
         format!(
-            "this {what} is longer than the limit of {limit} bytes; --max-term-length raises it"
+            "this {what} is longer than the limit of {limit} bytes; to read it, {MAX_TERM_LENGTH}"
         )
     }
 
     pub(super) fn too_many_terms(&self) -> String {
         let limit = crate::prose::thousands(self.max_terms);
-        format!("the graph has more than the limit of {limit} distinct terms (--max-terms)")
+        format!("the graph has more than the limit of {limit} distinct terms; {MAX_TERMS}")
     }
 
     pub(super) fn check(&self) -> Result<(), Error> {
@@ -242,7 +252,7 @@ impl Options {
             return refuse("encoding", format!("{label} is unknown; use a name such as {known}"));
         }
         if self.strict && self.skip_invalid {
-            return refuse("strict", "it cannot be combined with --skip-invalid".into());
+            return refuse("strict", "it cannot be combined with skipping invalid input".into());
         }
         if let Some(c) = self.delimiter.filter(|&c| !c.is_ascii() || "\"\r\n".contains(c)) {
             return refuse("delimiter", format!("{c:?} cannot separate cells"));

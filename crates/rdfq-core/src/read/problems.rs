@@ -1,8 +1,9 @@
 //! What is wrong with some input, and how that becomes a finding.
 
 use super::options::MAX_DEPTH;
+use crate::findings::{Particulars, Severity};
 use crate::graph::{Store, TermId};
-use crate::{Finding, Term};
+use crate::{Finding, Location, Term};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Counted from 1, the column in characters.
@@ -50,7 +51,7 @@ pub(super) enum Kind {
 }
 
 impl Kind {
-    fn finding(self) -> Finding {
+    fn finding(self, reason: String, place: [Option<Term>; 3]) -> Finding {
         let (kind, group, score) = match self {
             Self::Skipped => ("skipped", "Some input is broken, and was skipped", 1.0),
             Self::InvalidIri => ("invalid-iri", "An IRI is not valid", 0.95),
@@ -60,7 +61,24 @@ impl Kind {
             Self::RelativeIri => ("relative-iri", "A file has relative IRIs and no base", 0.5),
             Self::ShortRow => ("short-row", "A row has fewer cells than the header", 0.7),
         };
-        Finding::new(kind, group, score)
+        let severity = match self {
+            Self::RelativeIri => Severity::Hint,
+            Self::ShortRow => Severity::Warning,
+            _ => Severity::Error,
+        };
+        let headline = Vec::from_iter(place.iter().flatten().map(Term::to_string)).join(" · ");
+        let (kind, group, reasons) = (kind.into(), group.into(), vec![reason]);
+        let unset = Particulars::default();
+        Finding::new(Particulars {
+            kind,
+            group,
+            place,
+            score,
+            severity,
+            reasons,
+            headline,
+            ..unset
+        })
     }
 }
 
@@ -92,15 +110,17 @@ pub(super) fn findings(store: &Store, sources: Vec<(String, Vec<Problem>)>) -> V
     for (name, problems) in sources {
         for problem in problems {
             let reason = format!("{}: {}", locate(&name, problem.place), problem.cause);
-            let finding = problem.kind.finding().with_reason(reason);
             let Some(term) = problem.term else {
+                let mut finding = problem.kind.finding(reason, [None, None, None]);
+                finding.particulars_mut().location = problem
+                    .place
+                    .map(|it| Location::new(&name, [it.line, it.column], String::new()));
                 findings.push(finding);
                 continue;
             };
             if let Some(id) = store.id(&term).filter(|&id| reported.insert(id)) {
-                let [entity, property, value] =
-                    uses[&id].map(|id| id.map(|id| store.term(id).to_term()));
-                findings.push(finding.at(entity, property, value));
+                let place = uses[&id].map(|id| id.map(|id| store.term(id).to_term()));
+                findings.push(problem.kind.finding(reason, place));
             }
         }
     }

@@ -1,13 +1,13 @@
 //! Gathers sources into one graph.
 
-use super::chunks::decode;
+use super::chunks::{Chunk, decode};
 use super::conversions::{NamedTriple, Statement};
 use super::problems::{self, Kind, Problem};
 use super::sink::{Harvest, Sink, Source, is_named, is_selected};
 use super::table::{self, RawTable, Sheet};
 use super::{Format, Options, blank_nodes, json_ld, n_triples, turtle, xml};
 use crate::error::nearest;
-use crate::graph::{Origin, Provenance};
+use crate::graph::{File, Origin, Provenance};
 use crate::{Error, Graph, Term};
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
@@ -33,11 +33,15 @@ pub struct Reader {
     options: Options,
     sources: Vec<Gathered>,
     tables: Vec<RawTable>,
+    /// The tables that were read as text.
+    files: Vec<File>,
     notes: Vec<String>,
 }
 
 struct Gathered {
     name: String,
+    /// `None` for statements that came from no text.
+    format: Option<Format>,
     harvests: Vec<Harvest>,
 }
 
@@ -45,7 +49,13 @@ impl Reader {
     /// Fails if an option makes no sense.
     pub fn new(options: Options) -> Result<Self, Error> {
         options.check()?;
-        Ok(Self { options, sources: Vec::new(), tables: Vec::new(), notes: Vec::new() })
+        Ok(Self {
+            options,
+            sources: Vec::new(),
+            tables: Vec::new(),
+            files: Vec::new(),
+            notes: Vec::new(),
+        })
     }
 
     /// Reads uncompressed `bytes` to their end. They need no buffering.
@@ -79,9 +89,22 @@ impl Reader {
                 vec![turtle::read(&source, format == Format::TriG, decode(bytes, encoding))?]
             }
             Format::RdfXml => vec![xml::read(&source, bytes)?],
-            Format::JsonLd => vec![json_ld::read(&source, bytes)?],
+            Format::JsonLd => {
+                let text = Chunk::whole(name, bytes, encoding)?;
+                if table::json_lines::is_plain_array(&text.text) {
+                    self.tables.push(table::json_lines::read(&source, &text)?.finish());
+                    self.files.push(File {
+                        name: name.into(),
+                        format: Format::JsonLines,
+                        labels: Default::default(),
+                    });
+                    return Ok(());
+                }
+                vec![json_ld::read(&source, text)?]
+            }
             Format::Csv | Format::Tsv | Format::JsonLines => {
                 self.tables.push(table::read(&source, format, bytes)?);
+                self.files.push(File { name: name.into(), format, labels: Default::default() });
                 return Ok(());
             }
             Format::Parquet | Format::Xlsx => {
@@ -89,7 +112,7 @@ impl Reader {
                 return Err(Error::invalid_input(name, cause));
             }
         };
-        self.sources.push(Gathered { name: name.into(), harvests });
+        self.sources.push(Gathered { name: name.into(), format: Some(format), harvests });
         Ok(())
     }
 
@@ -116,7 +139,7 @@ impl Reader {
             sink.push([subject?, property?, object?]);
         }
         let harvests = vec![sink.harvest];
-        self.sources.push(Gathered { name: name.into(), harvests });
+        self.sources.push(Gathered { name: name.into(), format: None, harvests });
         Ok(self)
     }
 
@@ -158,6 +181,19 @@ impl Reader {
         Ok(self)
     }
 
+    /// Makes one table of the last ones read, each with the columns and values that its path gives.
+    #[doc(hidden)]
+    pub fn join_tables(
+        mut self,
+        name: &str,
+        constants: &[Vec<(String, String)>],
+    ) -> Result<Self, Error> {
+        let parts = self.tables.split_off(self.tables.len().saturating_sub(constants.len()));
+        let parts = parts.into_iter().zip(constants.iter().map(Vec::as_slice));
+        self.tables.push(table::joined(name, parts.collect(), &self.options)?);
+        Ok(self)
+    }
+
     #[doc(hidden)]
     pub fn with_note(mut self, note: String) -> Self {
         self.notes.push(note);
@@ -166,19 +202,24 @@ impl Reader {
 
     /// Types the tables' columns and builds the graph, with its indexes.
     pub fn finish(self) -> Result<Graph, Error> {
-        let Self { options, mut sources, tables, notes } = self;
+        let Self { options, mut sources, tables, files, notes } = self;
         options.check_cancelled()?;
         options.control.report("indexing", 0, None);
         check_graphs(&options, &sources)?;
-        blank_nodes::scope(&mut Vec::from_iter(
+        let labels = blank_nodes::scope(&mut Vec::from_iter(
             sources.iter_mut().map(|source| &mut source.harvests),
         ));
 
-        let mut provenance = Provenance { notes, ..Provenance::default() };
+        let mut provenance = Provenance { files, notes, ..Provenance::default() };
         let mut origins = BTreeMap::new();
         let mut prefixes = BTreeMap::new();
         let (mut parts, mut problems) = (Vec::new(), Vec::new());
-        for Gathered { name, harvests } in sources {
+        for (Gathered { name, format, harvests }, labels) in sources.into_iter().zip(labels) {
+            provenance.files.extend(format.map(|format| File {
+                name: name.clone(),
+                format,
+                labels,
+            }));
             let graphs = harvests.iter().flat_map(Harvest::graph_names);
             let graphs = graphs.filter(|graph| is_selected(&options, key_of(graph)));
             origins.clear();
@@ -194,6 +235,7 @@ impl Reader {
                 for (prefix, namespace) in harvest.prefixes {
                     prefixes.entry(prefix).or_insert(namespace);
                 }
+                provenance.notes.extend(harvest.notes);
                 its_problems.extend(harvest.problems);
                 parts.push(harvest.part);
             }

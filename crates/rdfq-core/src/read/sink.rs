@@ -5,6 +5,7 @@ use super::chunks::Chunk;
 use super::format::plain_name;
 use super::iri::flaw_of;
 use super::problems::{Fault, Kind, Place, Problem, excerpt};
+use crate::advice::BASE;
 use crate::graph::{Interner, Part};
 use crate::term::TermRef;
 use crate::{Error, Term};
@@ -17,6 +18,7 @@ pub(super) struct Source<'a> {
     pub name: &'a str,
     pub options: &'a Options,
     pub base: Iri<String>,
+    pub is_traced: bool,
 }
 
 impl<'a> Source<'a> {
@@ -30,7 +32,11 @@ impl<'a> Source<'a> {
         };
         let own = || format!("file:///{}", utf8_percent_encode(plain_name(name), ESCAPED));
         let base = Iri::parse_unchecked(options.base.clone().unwrap_or_else(own));
-        Self { name, options, base }
+        Self { name, options, base, is_traced: false }
+    }
+
+    pub fn traced(&self) -> Self {
+        Self { is_traced: true, base: self.base.clone(), ..*self }
     }
 
     /// Reports that `lost` is skipped because of `fault`, or gives the error that ends the load.
@@ -60,6 +66,9 @@ pub(super) struct Harvest {
     pub graphs: Interner,
     pub prefixes: Vec<(String, String)>,
     pub problems: Vec<Problem>,
+    pub notes: Vec<String>,
+    /// If the source is traced, each quad with how far the parser had come.
+    pub trace: Vec<(crate::patch::Quad, usize)>,
 }
 
 pub(super) struct Sink<'a> {
@@ -72,7 +81,7 @@ pub(super) struct Sink<'a> {
     pub has_relative_iri: bool,
 }
 
-/// Whether `--graph` lets the graph with this key through.
+/// Whether the choice of graphs lets the graph with this key through.
 pub(super) fn is_selected(options: &Options, graph: &str) -> bool {
     options.graphs.is_empty() || options.graphs.iter().any(|wanted| is_named(graph, wanted))
 }
@@ -137,6 +146,13 @@ impl<'a> Sink<'a> {
         if self.harvest.part.terms.len() > options.max_terms {
             return Err(options.too_many_terms());
         }
+        let needs_tag = |it: &&str| term.key().ends_with(it);
+        if options.strict
+            && term.datatype().is_some()
+            && ["#langString>", "#dirLangString>"].iter().any(needs_tag)
+        {
+            return Err("a string of this datatype needs a language tag instead".into());
+        }
         match flaw_of(term) {
             Some((_, cause)) if options.strict => Err(cause),
             flaw => Ok(flaw),
@@ -183,7 +199,7 @@ impl<'a> Sink<'a> {
         if !std::mem::replace(&mut self.has_relative_iri, true) {
             let cause = format!(
                 "<{}> has no scheme, so it and any other relative IRIs were resolved against {}; \
-                 --base sets another base",
+                 if that is wrong, {BASE}",
                 excerpt(written),
                 self.source.base,
             );

@@ -1,13 +1,13 @@
 //! What a graph holds, in numbers.
 
+mod json;
+
 use crate::graph::{PropertyIndex, Store, TermId};
-use crate::json::write_document;
 use crate::names::{Names, local_name};
 use crate::prose::{count, percent, thousands};
 use crate::vocabulary::rdf;
 use crate::{Graph, Term, TermKind};
 use rayon::prelude::*;
-use serde_json::{Map, Value as Json, json};
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::io::{self, Write};
@@ -34,7 +34,6 @@ pub struct Stats {
 pub struct PropertyStats {
     property: Term,
     name: String,
-    json_name: Json,
     triples: usize,
     subjects: usize,
     distinct: usize,
@@ -98,25 +97,6 @@ impl Stats {
     /// The classes that have instances, largest first.
     pub fn classes(&self) -> &[ClassStats] {
         &self.classes
-    }
-
-    /// Writes every count as a JSON document.
-    pub fn write_json(&self, out: impl Write) -> io::Result<()> {
-        let usage = |all: &[PropertyStats]| Json::from_iter(all.iter().map(PropertyStats::json));
-        let class = |stats: &ClassStats| {
-            let class = stats.class.to_string();
-            json!({"class": class, "instances": stats.instances, "by_property": usage(&stats.properties)})
-        };
-        let body = json!({
-            "triples": self.triples(),
-            "subjects": self.subjects,
-            "properties": self.properties.len(),
-            "classes": self.classes.len(),
-            "signatures": self.signatures,
-            "by_property": usage(&self.properties),
-            "by_class": Json::from_iter(self.classes.iter().map(class)),
-        });
-        write_document(out, body, None)
     }
 
     /// Writes the totals, and the `top` properties and classes.
@@ -211,12 +191,11 @@ impl PropertyStats {
             counts
         });
         let property = store.term(id).to_term();
-        let (name, json_name) = (names.property(&property), names.json_property(&property));
+        let name = names.property(&property);
         let triples = values.len();
         Self {
             property,
             name,
-            json_name,
             triples,
             subjects,
             distinct,
@@ -269,22 +248,6 @@ impl PropertyStats {
             return kinds;
         }
         format!("{kinds} ({})", summary(self.languages.clone(), 3, self.triples))
-    }
-
-    fn json(&self) -> Json {
-        let object = |counts: &[(String, usize)]| {
-            Map::from_iter(counts.iter().map(|(key, count)| (key.clone(), json!(count))))
-        };
-        json!({
-            "property": self.json_name,
-            "triples": self.triples,
-            "subjects": self.subjects,
-            "distinct": self.distinct,
-            "iris": self.iris,
-            "blank_nodes": self.blank_nodes,
-            "datatypes": object(&self.datatypes),
-            "languages": object(&self.languages),
-        })
     }
 }
 

@@ -25,7 +25,7 @@ pub(super) enum Role {
 pub(super) struct Scope {
     /// Turtle and TriG have prefixes and shorthands, which the line formats lack.
     is_terse: bool,
-    refuses_relative: bool,
+    pub is_strict: bool,
     base: Iri<String>,
     is_base_stated: bool,
     pub prefixes: FxHashMap<String, String>,
@@ -38,7 +38,7 @@ impl Scope {
     pub fn new(source: &Source<'_>, is_terse: bool) -> Self {
         Self {
             is_terse,
-            refuses_relative: source.options.strict && !is_terse,
+            is_strict: source.options.strict,
             base: source.base.clone(),
             is_base_stated: source.options.base.is_some(),
             prefixes: FxHashMap::default(),
@@ -115,7 +115,7 @@ impl Scope {
         }
         lexer.iri(out)?;
         if !has_scheme(&out[start..]) {
-            if self.refuses_relative {
+            if self.is_strict && !self.is_terse {
                 return Err(Fault::fatal(at, "this IRI has no scheme, such as `http:`"));
             }
             let written = out.split_off(start);
@@ -167,17 +167,27 @@ impl Scope {
     }
 
     fn literal(&mut self, lexer: &mut Lexer<'_>, out: &mut String) -> Result<(), Fault> {
+        let (at, start) = (lexer.at, out.len());
+        self.tolerated_literal(lexer, out)?;
+        let fault =
+            self.is_strict.then(|| fault_of_literal(&lexer.text[at..lexer.at], &out[start..]));
+        fault.flatten().map_or(Ok(()), |cause| Err(Fault::fatal(at, cause)))
+    }
+
+    fn tolerated_literal(&mut self, lexer: &mut Lexer<'_>, out: &mut String) -> Result<(), Fault> {
         out.push('"');
         lexer.string(self.is_terse, out)?;
         out.push('"');
-        // A directive on the next line is no language tag.
-        while matches!(lexer.peek(), Some(b' ' | b'\t')) {
-            lexer.at += 1;
-        }
-        if lexer.peek() == Some(b'@') {
+        let end = lexer.at;
+        lexer.skip_space();
+        // Where a full stop is missing, a directive on the next line is no language tag.
+        let is_directive = |lexer: &Lexer<'_>| {
+            ["@prefix", "@base", "@version"].iter().any(|it| lexer.sees(it))
+                && lexer.text[end..lexer.at].contains(['\n', '\r'])
+        };
+        if lexer.peek() == Some(b'@') && !is_directive(lexer) {
             return lexer.language(out);
         }
-        lexer.skip_space();
         if lexer.eat("^^") {
             let start = out.len();
             out.push_str("^^");
@@ -214,6 +224,23 @@ impl Scope {
     }
 }
 
+/// What the grammar forbids, though it leaves no doubt of the meaning.
+fn fault_of_literal(written: &str, key: &str) -> Option<&'static str> {
+    let literal = TermRef::from_key(key);
+    let is_surrogate = |escape: &str| {
+        let code =
+            escape.strip_prefix('u').and_then(|it| u32::from_str_radix(it.get(..4)?, 16).ok());
+        code.is_some_and(|it| char::from_u32(it).is_none())
+    };
+    let has_direction = literal.language().is_some_and(|it| it.contains("--"));
+    if written.split(r"\\").flat_map(|it| it.split('\\').skip(1)).any(is_surrogate) {
+        Some(r"this string has two surrogates, where one `\U` escape belongs")
+    } else {
+        let is_shouted = has_direction && written.ends_with(['R', 'L']);
+        is_shouted.then_some("a direction is written `--ltr` or `--rtl`")
+    }
+}
+
 pub(super) fn require_rdf_12(lexer: &Lexer<'_>) -> Result<(), Fault> {
     if cfg!(feature = "rdf-12") {
         return Ok(());
@@ -221,12 +248,19 @@ pub(super) fn require_rdf_12(lexer: &Lexer<'_>) -> Result<(), Fault> {
     Err(Fault::new(lexer.at, "this is RDF 1.2 syntax, which needs rdfq's feature `rdf-12`"))
 }
 
-/// Appends the key of a triple term. It is opaque, so no label in it is changed later.
+/// Appends the key of a triple term. Its blank nodes get their labels later, with all others, but
+/// those of a triple term inside it stay as they are.
 pub(super) fn write_triple_term(parts: [TermRef<'_>; 3], out: &mut String) {
     for (separator, part) in ["(", " ", " "].into_iter().zip(parts) {
-        let _ = match part.key().strip_prefix("_:#") {
-            Some(number) => write!(out, "{separator}_:inner{number}"),
-            None => write!(out, "{separator}{part}"),
+        let _ = match part.key().starts_with('(') {
+            true => {
+                let labelled = |key: &str| {
+                    key.strip_prefix("_:#").map_or(key.into(), |n| format!("_:inner{n}"))
+                };
+                let parts: Vec<String> = part.text().splitn(3, ' ').map(labelled).collect();
+                write!(out, "{separator}<<( {} )>>", parts.join(" "))
+            }
+            false => write!(out, "{separator}{part}"),
         };
     }
 }

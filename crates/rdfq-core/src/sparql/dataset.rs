@@ -1,134 +1,149 @@
-//! Our graphs as the dataset that spareval reads.
+//! The triples and the terms that a query sees.
 
-use super::prebinding;
+use super::search::Flow;
+use crate::Graph;
 use crate::graph::TermId;
 use crate::overlay::Overlay;
 use crate::term::{Term, TermKind, TermRef};
-use crate::{Control, vocabulary::xsd};
+use crate::vocabulary::xsd;
 use oxrdf::{BlankNode, Literal, NamedNode};
-use spareval::{InternalQuad, QueryableDataset};
+use rustc_hash::FxHashMap;
+use std::cell::{OnceCell, RefCell};
 
-/// The name of the one named graph that a query may be given.
-pub const NAMED_GRAPH: &str = "urn:rdfq:graph:named";
+/// The name under which a query can read a shapes graph.
+pub const SHAPES_GRAPH: &str = "urn:rdfq:graph:named";
 
-/// Triple terms are opaque to us, so a query sees each as an IRI with this start.
+/// Triple terms are opaque to us, so a built-in function sees each as an IRI with this start.
 const TRIPLE_TERM: &str = "urn:rdfq:triple:";
 
-/// Reading the clock for every triple would cost more than reading the triple.
-const TRIPLES_PER_CHECK: usize = 1024;
+/// A subject, a property and an object, each given or open.
+pub(super) type Wanted = [Option<TermId>; 3];
+type Sink<'s> = &'s mut dyn FnMut([TermId; 3]) -> Flow;
 
-#[derive(Clone, Copy)]
+/// The default graph has all the data's triples, and a named graph those that were read into it.
 pub(super) struct Dataset<'a> {
-    pub default: &'a Overlay,
-    pub named: Option<&'a Overlay>,
-    pub bindings: &'a [(&'a str, Term)],
-    pub control: &'a Control,
+    data: Indexed<'a>,
+    shapes: Option<&'a Graph>,
+    shapes_overlay: OnceCell<Overlay>,
+    /// The terms that the data lacks. Their ids follow its own.
+    others: RefCell<(Vec<Term>, FxHashMap<Term, TermId>)>,
+    names: OnceCell<Vec<TermId>>,
 }
-
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub(super) enum Node {
-    /// Every term of the default graph takes this form.
-    Known(TermId),
-    Other(Term),
-}
-
-#[derive(Debug, thiserror::Error)]
-#[error("the query was stopped")]
-pub(super) struct Stopped;
-
-type Triples<'a> = Box<dyn Iterator<Item = [TermId; 3]> + 'a>;
 
 impl<'a> Dataset<'a> {
-    fn node(self, term: Term) -> Node {
-        self.default.id(&term).map_or(Node::Other(term), Node::Known)
+    pub fn new(data: &'a Overlay, shapes: Option<&'a Graph>) -> Self {
+        let (shapes_overlay, others, names) = Default::default();
+        Self { data: Indexed::new(data), shapes, shapes_overlay, others, names }
     }
 
-    fn term(self, node: &Node) -> Term {
-        match node {
-            Node::Known(id) => self.default.term(*id).to_term(),
-            Node::Other(term) => term.clone(),
-        }
-    }
-
-    /// The matches in the default graph, or in the named one if its name is given.
-    fn quads(
-        self,
-        pattern: [Option<&Node>; 3],
-        name: Option<Node>,
-    ) -> Option<impl Iterator<Item = InternalQuad<Node>> + use<'a>> {
-        let is_named = name.is_some();
-        let graph = if is_named { self.named? } else { self.default };
-        let mut ids = [None; 3];
-        for (id, node) in ids.iter_mut().zip(pattern) {
-            *id = match node {
-                None => None,
-                Some(Node::Known(id)) if !is_named => Some(*id),
-                Some(node) => Some(graph.id(&self.term(node))?),
-            };
-        }
-        Some(matches(graph, ids).map(move |triple| {
-            let [subject, predicate, object] = triple.map(|id| {
-                if is_named { self.node(graph.term(id).to_term()) } else { Node::Known(id) }
-            });
-            InternalQuad { subject, predicate, object, graph_name: name.clone() }
-        }))
-    }
-}
-
-fn matches(graph: &Overlay, [subject, property, object]: [Option<TermId>; 3]) -> Triples<'_> {
-    let Some(p) = property else {
-        let properties =
-            subject.map_or_else(|| graph.all_properties(), |s| graph.properties_of(s).to_vec());
-        let with_property = move |p| matches(graph, [subject, Some(p), object]);
-        return Box::new(properties.into_iter().flat_map(with_property));
-    };
-    match (subject, object) {
-        (Some(s), Some(o)) => Box::new(graph.has([s, p, o]).then_some([s, p, o]).into_iter()),
-        (Some(s), None) => Box::new(graph.objects(s, p).iter().map(move |&o| [s, p, o])),
-        (None, Some(o)) => Box::new(graph.subjects(p, o).iter().map(move |&s| [s, p, o])),
-        (None, None) => Box::new(graph.pairs(p).map(move |(s, o)| [s, p, o])),
-    }
-}
-
-impl<'a> QueryableDataset<'a> for Dataset<'a> {
-    type InternalTerm = Node;
-    type Error = Stopped;
-
-    fn internal_quads_for_pattern(
-        &self,
-        subject: Option<&Node>,
-        predicate: Option<&Node>,
-        object: Option<&Node>,
-        graph_name: Option<Option<&Node>>,
-    ) -> impl Iterator<Item = Result<InternalQuad<Node>, Stopped>> + use<'a> {
-        let pattern = [subject, predicate, object];
-        let quads = if graph_name == Some(None) {
-            self.quads(pattern, None)
-        } else {
-            let name = self.node(Term::iri(NAMED_GRAPH));
-            let is_asked_for = graph_name.flatten().is_none_or(|asked| *asked == name);
-            self.quads(pattern, Some(name)).filter(|_| is_asked_for)
-        };
-        let control = self.control;
-        quads.into_iter().flatten().enumerate().map(move |(position, quad)| {
-            let must_stop = position % TRIPLES_PER_CHECK == 0 && control.check().is_err();
-            if must_stop { Err(Stopped) } else { Ok(quad) }
+    pub fn id(&self, term: &Term) -> TermId {
+        self.data.graph.id(term).unwrap_or_else(|| {
+            let (terms, ids) = &mut *self.others.borrow_mut();
+            *ids.entry(term.clone()).or_insert_with(|| {
+                terms.push(term.clone());
+                TermId((self.data.graph.term_count() + terms.len() - 1) as u32)
+            })
         })
     }
 
-    fn internal_named_graphs(&self) -> impl Iterator<Item = Result<Node, Stopped>> + use<'a> {
-        self.named.map(|_| Ok(self.node(Term::iri(NAMED_GRAPH)))).into_iter()
+    fn other(&self, id: TermId) -> Option<Term> {
+        let position = id.index().checked_sub(self.data.graph.term_count())?;
+        Some(self.others.borrow().0[position].clone())
     }
 
-    fn internalize_term(&self, term: oxrdf::Term) -> Result<Node, Stopped> {
-        let term = from_oxrdf(&term);
-        let variable = term.as_ref().as_iri().and_then(prebinding::variable_of);
-        let bound = self.bindings.iter().find(|(name, _)| Some(*name) == variable);
-        Ok(self.node(bound.map_or(term.clone(), |(_, value)| value.clone())))
+    pub fn term(&self, id: TermId) -> Term {
+        self.other(id).unwrap_or_else(|| self.data.graph.term(id).to_term())
     }
 
-    fn externalize_term(&self, node: Node) -> Result<oxrdf::Term, Stopped> {
-        Ok(to_oxrdf(&self.term(&node)))
+    pub fn kind(&self, id: TermId) -> TermKind {
+        self.other(id).map_or_else(|| self.data.graph.kind(id), |term| term.kind())
+    }
+
+    /// The data's named graphs, in order.
+    pub fn names(&self) -> &[TermId] {
+        self.names.get_or_init(|| {
+            let origins = &self.data.graph.graph().store().provenance().origins;
+            let names = origins.iter().filter_map(|origin| origin.graph.as_ref());
+            super::paths::sorted(names.map(|name| self.id(name)).collect())
+        })
+    }
+
+    pub fn has_graph(&self, name: TermId) -> bool {
+        self.shapes_named(&self.term(name)).is_some() || self.names().binary_search(&name).is_ok()
+    }
+
+    fn shapes_named(&self, name: &Term) -> Option<&Overlay> {
+        let shapes = self.shapes.filter(|_| name.as_ref().as_iri() == Some(SHAPES_GRAPH))?;
+        Some(self.shapes_overlay.get_or_init(|| Overlay::new(shapes)))
+    }
+
+    /// Gives each match in a named graph, or else in the default one.
+    pub fn matches(&self, graph: Option<TermId>, wanted: Wanted, sink: Sink<'_>) -> Flow {
+        let Some(name) = graph.map(|name| self.term(name)) else {
+            return self.data.matches(wanted, sink);
+        };
+        if let Some(shapes) = self.shapes_named(&name) {
+            let own = wanted.map(|id| id.map(|id| shapes.id(&self.term(id))));
+            if own.contains(&Some(None)) {
+                return Ok(());
+            }
+            return Indexed::new(shapes).matches(own.map(Option::flatten), &mut |triple| {
+                sink(triple.map(|id| self.id(&shapes.term(id).to_term())))
+            });
+        }
+        let store = self.data.graph.graph().store();
+        self.data.matches(wanted, &mut |triple @ [subject, property, object]| {
+            let was_read = store.objects(subject, property).binary_search(&object).is_ok();
+            let mut graphs = store.origins_of(triple).filter_map(|origin| origin.graph.as_ref());
+            if was_read && graphs.any(|own| *own == name) { sink(triple) } else { Ok(()) }
+        })
+    }
+
+    /// About how many triples of the data match.
+    pub fn estimate(&self, wanted: Wanted) -> usize {
+        let graph = self.data.graph;
+        match wanted {
+            [Some(s), Some(p), Some(o)] => graph.has([s, p, o]).into(),
+            [Some(s), Some(p), None] => graph.objects(s, p).len(),
+            [None, Some(p), Some(o)] => graph.subjects(p, o).len(),
+            [None, Some(p), None] => match graph.graph().store().property(p) {
+                Some(index) => index.by_subject().len(),
+                None => graph.pairs(p).take(1000).count(),
+            },
+            [Some(s), None, _] => 2 * graph.properties_of(s).len(),
+            [None, None, Some(_)] => self.data.properties().len(),
+            [None, None, None] => usize::MAX,
+        }
+    }
+}
+
+struct Indexed<'a> {
+    graph: &'a Overlay,
+    properties: OnceCell<Vec<TermId>>,
+}
+
+impl<'a> Indexed<'a> {
+    fn new(graph: &'a Overlay) -> Self {
+        Self { graph, properties: OnceCell::new() }
+    }
+
+    fn properties(&self) -> &[TermId] {
+        self.properties.get_or_init(|| self.graph.all_properties())
+    }
+
+    fn matches(&self, [subject, property, object]: Wanted, sink: Sink<'_>) -> Flow {
+        let graph = self.graph;
+        let Some(p) = property else {
+            let all = subject.map_or_else(|| self.properties(), |s| graph.properties_of(s));
+            return all.iter().try_for_each(|&p| self.matches([subject, Some(p), object], sink));
+        };
+        match (subject, object) {
+            (Some(s), Some(o)) if graph.has([s, p, o]) => sink([s, p, o]),
+            (Some(_), Some(_)) => Ok(()),
+            (Some(s), None) => graph.objects(s, p).iter().try_for_each(|&o| sink([s, p, o])),
+            (None, Some(o)) => graph.subjects(p, o).iter().try_for_each(|&s| sink([s, p, o])),
+            (None, None) => graph.pairs(p).try_for_each(|(s, o)| sink([s, p, o])),
+        }
     }
 }
 

@@ -36,6 +36,15 @@ impl Value {
         }
     }
 
+    /// A finite number, or a date in years.
+    pub fn magnitude(self) -> Option<f64> {
+        match self {
+            Self::Number(number) => Some(number.to_f64()).filter(|number| number.is_finite()),
+            Self::Time(time) if !time.is_time_of_day() => Some(time.to_years()),
+            _ => None,
+        }
+    }
+
     pub fn parse(text: &str, datatype: &str) -> Self {
         let Some(datatype) = datatype.strip_prefix(xsd::NAMESPACE) else {
             return Self::Opaque;

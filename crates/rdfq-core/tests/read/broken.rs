@@ -150,16 +150,37 @@ fn nesting_loads_up_to_its_limit_and_is_refused_past_it() {
 fn limits_and_cancellation_end_a_load() {
     let text = "<urn:a> <urn:p> \"a rather long value\" .";
     let error = |options, text: &str| read_with(options, "g.nt", text).unwrap_err().to_string();
-    assert!(error(skipping().with_max_term_length(10), text).contains("--max-term-length"));
+    assert!(error(skipping().with_max_term_length(10), text).contains("limit on a term's length"));
     assert!(
         error(skipping().with_max_term_length(1000), &"x".repeat(1 << 20))
             .contains("line is longer")
     );
-    assert!(error(skipping().with_max_terms(2), text).contains("--max-terms"));
+    assert!(error(skipping().with_max_terms(2), text).contains("limit on terms"));
     let control = Control::new();
     control.cancel();
     assert!(matches!(
         read_with(Options::new().with_control(control), "g.nt", text),
         Err(Error::Cancelled)
     ));
+}
+
+#[test]
+fn a_strict_read_refuses_what_the_grammar_forbids_though_it_is_plain() {
+    let string = "<http://www.w3.org/1999/02/22-rdf-syntax-ns#langString>";
+    let twice =
+        format!("{RDF}<r:Description r:ID='a' r:value='1'/><r:Description r:ID='a'/></r:RDF>");
+    for (name, text) in [
+        ("g.ttl", "@BASE <urn:b> . <urn:a> <urn:p> 1 ."),
+        ("g.trig", "{ PREFIX : <urn:> :a :p 1 }"),
+        ("g.nt", r#"<urn:a> <urn:p> "\uD83C\uDCA1" ."#),
+        ("g.nt", r#"<urn:a> <urn:p> "a"@en--LTR ."#),
+        ("g.nt", &format!(r#"<urn:a> <urn:p> "a"^^{string} ."#)),
+        ("g.jsonld", r#"{"@id": "urn:a b", "@graph": {"@id": "urn:a", "urn:p": 1}}"#),
+        ("g.rdf", &twice),
+    ] {
+        assert_eq!(read(name, text).triples().count(), 1, "{text}");
+        assert!(read_with(Options::new().with_strict(true), name, text).is_err(), "{text}");
+    }
+    let escaped = r#"<urn:a> <urn:p> "\\uD83C" ."#;
+    assert!(read_with(Options::new().with_strict(true), "g.nt", escaped).is_ok());
 }

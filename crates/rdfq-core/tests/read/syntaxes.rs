@@ -80,7 +80,7 @@ fn the_order_of_lines_and_the_number_of_threads_change_nothing() {
     let (one, many, other) = (on(1, &text), on(5, &text), on(3, &shuffled.join("\r\n")));
     assert!(lines(&one) == lines(&many) && lines(&one) == lines(&other));
     assert_eq!(one.load_findings(), many.load_findings());
-    assert_eq!(one.load_findings()[0].place(), other.load_findings()[0].place());
+    assert_eq!(one.load_findings()[0].headline(), other.load_findings()[0].headline());
 }
 
 pub const TERSE: &str = r#"@prefix : <http://e.org/> . PREFIX a: <http://a.org/> @base <http://b.org/x/y> .
@@ -196,4 +196,21 @@ fn triple_terms_are_opaque_values_under_their_feature() {
     let terse =
         "<urn:a> <urn:p> 1 ~ <urn:r> {| <urn:by> 2 |} . << <urn:a> <urn:p> 3 >> <urn:by> 4 .";
     assert_eq!(read("g.ttl", terse).len(), 5);
+}
+
+#[test]
+#[cfg(feature = "rdf-12")]
+fn an_annotation_in_xml_is_about_the_node_that_it_stands_on() {
+    let text = r#"<r:RDF xmlns:r="http://www.w3.org/1999/02/22-rdf-syntax-ns#" xmlns="urn:">
+        <r:Description><p r:annotation="urn:t" r:resource="urn:o"/></r:Description></r:RDF>"#;
+    assert_eq!(lines(&read("g.rdf", text)).concat().matches("_:b1 <urn:p> <urn:o>").count(), 2);
+}
+
+#[test]
+fn a_language_tag_may_have_a_line_end_before_it_and_no_space_after() {
+    for (name, text) in
+        [("g.ttl", "<urn:a> <urn:p> 't' # c\r\n@en ."), ("g.nq", "<urn:a> <urn:p> \"t\"@en_:g .")]
+    {
+        assert_eq!(read(name, text).triples().next().unwrap().object().language(), Some("en"));
+    }
 }

@@ -102,11 +102,12 @@ fn a_column_has_the_type_of_nearly_all_its_cells() {
 fn what_is_ambiguous_names_its_place_and_the_option_that_settles_it() {
     let date = column(Options::new(), "01/01/2021|03/04/2021").unwrap_err();
     assert!(
-        date.starts_with("t.csv:3: in column x, `03/04/2021`") && date.contains("--date-order")
+        date.starts_with("t.csv:3: in column x, `03/04/2021`")
+            && date.contains("set the date order")
     );
     let month_first = Options::new().with_date_order(DateOrder::MonthFirst);
     assert_eq!(column(month_first, "03/04/2021").unwrap(), "2021-03-04:date");
-    assert!(column(Options::new(), "1,234|5").unwrap_err().contains("--decimal-mark"));
+    assert!(column(Options::new(), "1,234|5").unwrap_err().contains("set the decimal mark"));
     assert_eq!(column(Options::new().with_decimal_mark('.'), "1,234").unwrap(), "1234:integer");
     assert_starts(
         &refusal("t.csv", "a,b,a\n1,2,3"),
@@ -140,7 +141,7 @@ fn a_table_remembers_its_columns_and_its_cells_as_written() {
     let value = cell(&graph, 2, "z").unwrap();
     assert_eq!((table.rows, graph.len(), value.text()), (2, 3, "1000.25"));
     assert_eq!(
-        [table.columns[0].cell_text(2, &value), table.columns[0].spelling(&value)],
+        [table.columns[0].cell_text(2, &value), &table.columns[0].spelling(&value)],
         ["1.000,25"; 2]
     );
 }

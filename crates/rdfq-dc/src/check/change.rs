@@ -6,20 +6,21 @@
 use super::{Outcome, Report, Violations};
 use crate::binding::{Binding, paths_of};
 use crate::bound::{BoundRule, Test};
+use crate::computed::is_same_value;
 use crate::rule::{Entity, Operand, Operator, Rule};
 use crate::rules::Rules;
 use rdfq_core::internal::{Part, Provenance, TermId, Value};
 use rdfq_core::overlay::Overlay;
 use rdfq_core::path::Path;
 use rdfq_core::path::internal::Walk;
-use rdfq_core::relation::{Relation, RowSet};
 use rdfq_core::{Control, Error, Graph};
+use rdfq_views::internal::relation::{Relation, RowSet};
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
 pub(super) fn check(change: &Overlay, rules: &Rules, control: &Control) -> Result<Report, Error> {
     let paths = paths_of(rules, change.graph())?;
-    let affected = affected(change, &paths);
+    let affected = affected(change, &Vec::from_iter(change.changed_ids()), &paths);
     let mut entities = affected.clone();
     for rule in rules.iter().filter(|rule| rule.is_about_pairs()) {
         entities.extend(partners(change, rule, &affected));
@@ -59,8 +60,12 @@ fn steps(path: &Path) -> &[Path] {
 }
 
 /// The subjects of the changed triples, and the entities from which a path leads through one.
-fn affected(change: &Overlay, paths: &[Path]) -> BTreeSet<TermId> {
-    let mut affected: BTreeSet<_> = change.changed_ids().map(|[subject, ..]| subject).collect();
+pub(crate) fn affected(
+    change: &Overlay,
+    changed: &[[TermId; 3]],
+    paths: &[Path],
+) -> BTreeSet<TermId> {
+    let mut affected: BTreeSet<_> = changed.iter().map(|it| it[0]).collect();
     for steps in paths.iter().map(steps) {
         for (at, step) in steps.iter().enumerate() {
             let start_of = |[subject, property, object]: [TermId; 3]| match Walk::new(step, change)
@@ -69,7 +74,7 @@ fn affected(change: &Overlay, paths: &[Path]) -> BTreeSet<TermId> {
                 Walk::Backward(along) if along == property => Some(object),
                 _ => None,
             };
-            let starts: Vec<_> = change.changed_ids().filter_map(start_of).collect();
+            let starts: Vec<_> = changed.iter().copied().filter_map(start_of).collect();
             affected.extend(
                 Walk::reversed(&Path::Sequence(steps[..at].to_vec()), change).ends(&starts, change),
             );
@@ -102,10 +107,6 @@ fn partners(change: &Overlay, rule: &Rule, affected: &BTreeSet<TermId>) -> Vec<T
 
 /// `values`, and whatever at the end of `path` may be one of them written another way.
 fn spellings(change: &Overlay, mut values: Vec<TermId>, path: &Path) -> Vec<TermId> {
-    let is_alike = |one: &Value, other: Value| match (one, other) {
-        (Value::Number(x), Value::Number(y)) => x.to_f64() == y.to_f64(),
-        (one, other) => *one == other,
-    };
     let typed: Vec<_> = values
         .iter()
         .map(|&id| change.value(id))
@@ -124,14 +125,15 @@ fn spellings(change: &Overlay, mut values: Vec<TermId>, path: &Path) -> Vec<Term
             .map(|same| same[0])
             .chain(change.added_ids().map(|[.., object]| object));
         values.extend(
-            distinct.filter(|&id| typed.iter().any(|value| is_alike(value, change.value(id)))),
+            distinct
+                .filter(|&id| typed.iter().any(|&value| is_same_value(value, change.value(id)))),
         );
     }
     values
 }
 
 /// The triples on the paths from `entities`, and one of each entity's own, so that it is a subject.
-fn excerpt(change: &Overlay, entities: &BTreeSet<TermId>, paths: &[Path]) -> Graph {
+pub(crate) fn excerpt(change: &Overlay, entities: &BTreeSet<TermId>, paths: &[Path]) -> Graph {
     let mut part = Part::default();
     let mut insert = |triple: [TermId; 3]| part.insert(triple.map(|id| change.term(id)));
     for &entity in entities {

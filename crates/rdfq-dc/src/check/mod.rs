@@ -1,6 +1,7 @@
 //! Checking a graph against rules.
 
-mod change;
+pub(crate) mod change;
+mod json;
 mod outcome;
 mod report;
 pub(crate) mod spread;
@@ -9,9 +10,10 @@ pub(crate) use outcome::support;
 pub use outcome::{Outcome, evaluate};
 pub use report::{Report, Violations};
 
-use crate::binding::{Binding, paths_of};
+use crate::binding::Binding;
 use crate::rules::Rules;
 use rayon::prelude::*;
+use rdfq_core::internal::Names;
 use rdfq_core::overlay::Overlay;
 use rdfq_core::{Control, Error, Graph};
 use std::sync::Arc;
@@ -47,10 +49,11 @@ impl Check {
         self
     }
 
-    /// Checks every rule. It is an error for one to name a property that `graph` lacks.
+    /// Checks every rule. It is an error for one to name a property that `graph` lacks. One that can
+    /// compare nothing, as a date with a number, tests no entity, and the report is incomplete.
     pub fn run(&self, graph: &Graph, rules: &Rules) -> Result<Report, Error> {
-        let binding =
-            Arc::new(Binding::over(graph, rules, paths_of(rules, graph)?, &self.control)?);
+        let names = Names::new(graph);
+        let binding = Arc::new(Binding::whole(graph, rules, &self.control)?);
         let done = AtomicU64::new(0);
         let outcomes: Vec<_> = (binding.rules.par_iter())
             .map(|rule| {
@@ -76,7 +79,7 @@ impl Check {
                 Err(stop) => report.leave_out(rule, &stop.into_incomplete()?),
             }
         }
-        Ok(report)
+        Ok(report.minding(rules, &names))
     }
 
     /// Checks a graph as it would be after a change, but only the entities that the change can
@@ -88,6 +91,6 @@ impl Check {
         if rules.iter().any(|rule| rule.query().is_some()) {
             return self.run(&change.to_graph(), rules);
         }
-        change::check(change, rules, &self.control)
+        Ok(change::check(change, rules, &self.control)?.minding(rules, &Names::new(change.graph())))
     }
 }

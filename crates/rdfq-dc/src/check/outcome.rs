@@ -6,7 +6,7 @@ use crate::pairs::{Pairs, count_agreeing};
 use crate::rule::Entity;
 use rdfq_core::Control;
 use rdfq_core::internal::Stop;
-use rdfq_core::relation::Relation;
+use rdfq_views::internal::relation::Relation;
 
 #[derive(Clone, Debug, Default)]
 pub struct Outcome {

@@ -1,13 +1,15 @@
 //! What a check found.
 
+mod findings;
+
 use super::Outcome;
 use crate::binding::Binding;
 use crate::rule::Rule;
+use crate::rules::Rules;
 use rdfq_core::internal::junit::{Case, write_suite};
-use rdfq_core::internal::{Names, count, list, thousands, write_document};
+use rdfq_core::internal::{Names, count, list, thousands};
 use rdfq_core::path::internal::Walk;
 use rdfq_core::{Graph, Incomplete, Term, Verdict};
-use serde_json::{Value as Json, json};
 use std::fmt;
 use std::io::{self, Write};
 use std::sync::Arc;
@@ -109,10 +111,12 @@ impl Violations {
 
     /// An exception with its values, and one entity that it conflicts with.
     fn example(&self, row: u32, names: &Names) -> String {
-        let groups = &self.outcome.groups;
-        let group =
-            groups.iter().find(|group| group.binary_search(&row).is_ok()).into_iter().flatten();
-        let partner = group.copied().find(|&other| {
+        let group = self.outcome.groups.iter().find(|group| group.binary_search(&row).is_ok());
+        self.example_among(row, group.map_or(&[], Vec::as_slice), names)
+    }
+
+    fn example_among(&self, row: u32, group: &[u32], names: &Names) -> String {
+        let partner = group.iter().copied().find(|&other| {
             self.outcome.exceptions.binary_search(&other).is_err()
                 && (self.is_broken_by([row, other]) || self.is_broken_by([other, row]))
         });
@@ -191,6 +195,16 @@ impl Report {
         });
     }
 
+    /// Says which of the rules could compare nothing in the graph that has these `names`.
+    pub(super) fn minding(mut self, rules: &Rules, names: &Names) -> Self {
+        let Some(reason) = rules.incomparable(names) else { return self };
+        for violations in self.rules.iter_mut().filter(|it| it.rule.mismatch(names).is_some()) {
+            violations.outcome = Outcome::default();
+        }
+        let both = |other| Incomplete::new(format!("{reason}; {other}"));
+        Self { incomplete: self.incomplete.map(both).or(Some(reason)), ..self }
+    }
+
     /// Whether the graph follows the rules.
     pub fn verdict(&self) -> Verdict {
         Verdict::of(self.rules.iter().any(|rule| rule.count() > 0), self.incomplete())
@@ -210,7 +224,11 @@ impl Report {
     pub fn write_text(&self, mut out: impl Write) -> io::Result<()> {
         for violations in &self.rules {
             let (summary, examples) = violations.details(&self.names);
-            let mark = if violations.count() == 0 { "ok  " } else { "FAIL" };
+            let mark = match (violations.count(), violations.support()) {
+                (0, 0) => "none",
+                (0, _) => "ok  ",
+                _ => "FAIL",
+            };
             let name = violations.rule.name().map(|name| format!("{name}: ")).unwrap_or_default();
             writeln!(out, "{mark} {name}{}\n     {summary}", violations.rule)?;
             examples.iter().try_for_each(|example| writeln!(out, "       {example}"))?;
@@ -235,33 +253,6 @@ impl Report {
             out,
             "rules",
             &self.rules.iter().map(case).collect::<Vec<_>>(),
-            self.incomplete(),
-        )
-    }
-
-    /// Writes the report as JSON, with every entity that takes part in a violation.
-    pub fn write_json(&self, out: impl Write) -> io::Result<()> {
-        let rule = |violations: &Violations| {
-            let entities = |terms: Vec<Term>| {
-                terms.iter().map(|term| self.names.json_entity(term).0).collect::<Json>()
-            };
-            let mut object = json!({
-                "name": violations.rule.name(),
-                "text": violations.rule.text(),
-                "support": violations.support(),
-                "violations": violations.count(),
-                "entities": entities(violations.entities()),
-                "exceptions": entities(violations.exceptions()),
-            });
-            let first = violations.outcome.exceptions.first().map(|&row| violations.entity(row));
-            if let Some(table) = first.and_then(|entity| self.names.json_entity(&entity).1) {
-                object["table"] = json!(table);
-            }
-            object
-        };
-        write_document(
-            out,
-            json!({ "rules": self.rules.iter().map(rule).collect::<Json>() }),
             self.incomplete(),
         )
     }

@@ -12,8 +12,8 @@ use rdfq_core::internal::{Names, TermId, Value};
 use rdfq_core::path::Path;
 use rdfq_core::path::internal::Reach;
 use rdfq_core::pipeline::internal::digest;
-use rdfq_core::relation::Code;
 use rdfq_core::{Control, Error, Graph, Term, Triple};
+use rdfq_views::internal::relation::Code;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
@@ -178,8 +178,11 @@ fn violations<'a>(rule: &Rule, hands: impl Iterator<Item = &'a Hand>) -> Result<
     let (graph, mut flat): (Graph, _) = (triples.collect(), rule.clone());
     let operands =
         flat.predicates.iter_mut().flat_map(|it| [&mut it.left].into_iter().chain(&mut it.right));
-    let cells =
-        operands.filter_map(|it| if let Operand::Cell(_, path) = it { Some(path) } else { None });
+    let cells = operands.flat_map(|operand| match operand {
+        Operand::Cell(_, path) => vec![path],
+        Operand::Formula(formula) => formula.expression.paths_mut(),
+        _ => Vec::new(),
+    });
     for path in cells.chain(&mut flat.context) {
         *path = properties[paths.partition_point(|other| other < path)].clone().into();
     }

@@ -1,7 +1,7 @@
 //! Which columns may be compared with each other, and which may be put in order.
 
 use super::table::Facts;
-use rdfq_core::relation::{Code, Family};
+use rdfq_views::internal::relation::{Code, Family};
 
 /// FastDC's share of the smaller column's distinct values that the other must have too.
 const SHARED_VALUES: f64 = 0.3;

@@ -1,5 +1,6 @@
 //! Finding the rules that a graph follows.
 
+mod arithmetic;
 pub(crate) mod complete;
 mod likeness;
 mod meaningful;
@@ -11,7 +12,7 @@ use crate::rules::{Rules, Thresholds};
 use crate::sentence::Wording;
 use rayon::prelude::*;
 use rdfq_core::internal::{Names, Stop, check_share};
-use rdfq_core::{Control, Error, Graph};
+use rdfq_core::{Control, Error, Graph, Term};
 use rdfq_views::{Sparsity, Views};
 use table::Table;
 
@@ -176,6 +177,9 @@ impl Discovery {
         compared: Option<&complete::Compared>,
     ) -> Result<Rules, Error> {
         let thresholds = self.thresholds(graph)?;
+        let is_meaningful = self.mode == Mode::Meaningful;
+        let (whole, real) = (graph, is_meaningful.then(|| graph.without_stand_ins()).flatten());
+        let graph = real.as_ref().unwrap_or(whole);
         let names = Names::new(graph);
         let table = Table::new(graph, &names, self, thresholds.min_support);
         let (mut found, stop) = match self.mode {
@@ -191,11 +195,24 @@ impl Discovery {
                 compared,
             ),
         };
-        let incomplete = stop.map(Stop::into_incomplete).transpose()?;
         found.truncate(self.top);
         let wording = Wording { graph, names: &names };
-        let rules = found.into_par_iter().map(|found| worded(found, &table, &wording)).collect();
-        Ok(Rules { rules, names, thresholds: Some(thresholds), incomplete })
+        let mut rules: Vec<_> =
+            found.into_par_iter().map(|found| worded(found, &table, &wording)).collect();
+        let mut stop = stop;
+        if is_meaningful && self.allows(PredicateKind::Single) {
+            let law = |(predicate, measures)| Rule {
+                measures: Some(measures),
+                ..wording.rule(Vec::new(), None, vec![predicate])
+            };
+            let laws = arithmetic::search(&names, thresholds, &self.control).into_iter().map(law);
+            rules = with_laws(rules, laws.collect());
+            rules.truncate(self.top);
+            stop = stop.or(self.control.check().err());
+        }
+        let incomplete = stop.map(Stop::into_incomplete).transpose()?;
+        let names = if real.is_some() { Names::new(whole) } else { names };
+        Ok(Rules { rules: rules.into(), names, thresholds: Some(thresholds), incomplete })
     }
 
     fn thresholds(&self, graph: &Graph) -> Result<Thresholds, Error> {
@@ -235,6 +252,27 @@ impl Discovery {
     fn allows(&self, kind: PredicateKind) -> bool {
         self.kinds.contains(&kind)
     }
+}
+
+/// Both by rank. That a sum rises with its parts, or is never below them, is no news beside the sum.
+fn with_laws(mut rules: Vec<Rule>, mut laws: Vec<Rule>) -> Vec<Rule> {
+    let follows = |rule: &Rule, law: &Rule| {
+        let has = |rule: &Rule, property: &Term| rule.properties().any(|it| it == property);
+        let mut shared = law.properties().map(|it| has(rule, it));
+        match rule.is_about_pairs() {
+            true => shared.next() == Some(true) && shared.any(|it| it),
+            false => {
+                rule.exception_count() <= law.exception_count()
+                    && rule.properties().all(|it| has(law, it))
+            }
+        }
+    };
+    rules.retain(|rule| !laws.iter().any(|law| follows(rule, law)));
+    laws.append(&mut rules);
+    laws.sort_by(|a, b| {
+        a.measures.zip(b.measures).map_or(std::cmp::Ordering::Equal, |(a, b)| a.by_rank(&b))
+    });
+    laws
 }
 
 fn worded(

@@ -2,16 +2,19 @@
 
 use super::{Discovery, Mode};
 use rayon::prelude::*;
+use rdfq_check::Role;
 use rdfq_core::internal::{Names, PropertyIndex, Store, TermId, rdf};
 use rdfq_core::path::Path;
-use rdfq_core::relation::{Code, Family, Relation, RowSet, Scale};
 use rdfq_core::{Graph, Term, TermKind};
+use rdfq_views::internal::relation::{Code, Family, Relation, RowSet, Scale};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use std::hash::BuildHasher;
 use std::sync::Arc;
 
 /// The best-supported two-step paths are columns too, up to this many.
 const MOST_TWO_STEP_PATHS: usize = 100;
+
+const SMALLEST_CLASS: usize = 40;
 
 pub(super) struct Table<'a> {
     pub graph: &'a Graph,
@@ -25,9 +28,15 @@ pub(super) struct Facts {
     pub name: String,
     /// For a two-step path, the column of its first step.
     pub first_step: Option<usize>,
+    /// That of its last property.
+    pub role: Role,
+    /// The fewest entities that a rule about it must test.
+    pub min_support: usize,
     /// How many rows have a value, and how many have several.
     pub filled: usize,
     pub many_valued: usize,
+    /// The chance that two rows differ in it.
+    pub diversity: f64,
     /// The family of most of its values.
     pub family: Family,
     /// Each distinct value, in order, with the number of rows that have it.
@@ -53,11 +62,15 @@ impl<'a> Table<'a> {
     /// In the meaningful mode the rows are in random order, so that any first few are a sample.
     pub fn new(graph: &'a Graph, names: &Names, options: &Discovery, min_support: usize) -> Self {
         let store = graph.store();
-        let properties: Vec<_> = store
-            .properties()
-            .iter()
-            .filter(|index| index.by_subject().groups().count() >= min_support)
-            .collect();
+        let is_relative = options.mode == Mode::Meaningful && options.min_support.is_none();
+        let support = |index: &PropertyIndex| match index.by_subject().groups().count() {
+            subjects if subjects >= min_support => Some(min_support),
+            subjects => {
+                (is_relative && belongs_to_a_class(store, index, subjects)).then_some(subjects / 2)
+            }
+        };
+        let (properties, supports): (Vec<_>, Vec<_>) =
+            store.properties().iter().filter_map(|index| Some((index, support(index)?))).unzip();
         let step = |column: usize| Path::Property(store.term(properties[column].id()).to_term());
         let mut paths: Vec<_> = (0..properties.len()).map(step).collect();
         let mut first_steps = vec![None; paths.len()];
@@ -70,8 +83,10 @@ impl<'a> Table<'a> {
             entities = shuffled(store, entities, options.seed);
         }
         let relation = Relation::new(store, Arc::new(Scale::new(store, &[])), entities, &paths);
-        let describe =
-            |(column, (path, first_step))| facts(&relation, column, path, first_step, names);
+        let describe = |(column, (path, first_step))| Facts {
+            min_support: supports.get(column).copied().unwrap_or(min_support),
+            ..facts(&relation, column, path, first_step, names)
+        };
         let columns = paths.into_par_iter().zip(first_steps).enumerate().map(describe).collect();
         Self { graph, relation, columns }
     }
@@ -99,6 +114,20 @@ impl<'a> Table<'a> {
     }
 }
 
+/// Whether most members of some class have the property, and few others. A small class has its own
+/// rules, however large the rest of the graph is.
+fn belongs_to_a_class(store: &Store, index: &PropertyIndex, subjects: usize) -> bool {
+    let Some(types) = store.property_named(rdf::TYPE).filter(|_| subjects >= SMALLEST_CLASS) else {
+        return false;
+    };
+    types.by_subject().get(index.by_subject().keys()[subjects / 2]).iter().any(|&class| {
+        let members = types.by_object().get(class);
+        let having =
+            || members.iter().filter(|&&it| !index.by_subject().get(it).is_empty()).count();
+        members.len() <= 2 * subjects && 5 * having() >= 4 * subjects
+    })
+}
+
 fn facts(
     relation: &Relation,
     column: usize,
@@ -110,7 +139,16 @@ fn facts(
     let mut codes: Vec<Code> =
         cells.iter().flat_map(|cell| relation.values(cell)).copied().collect();
     codes.sort_unstable();
+    let last =
+        path.properties().last().and_then(|it| names.graph().store().property_named(it.text()));
     Facts {
+        role: last.map_or(Role::Link, |index| Role::of(names, index)),
+        min_support: 0,
+        diversity: 1.0
+            - codes
+                .chunk_by(PartialEq::eq)
+                .map(|same| (same.len() as f64 / codes.len() as f64).powi(2))
+                .sum::<f64>(),
         name: path
             .properties()
             .last()

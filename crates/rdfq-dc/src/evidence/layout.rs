@@ -4,7 +4,7 @@ use super::Probe;
 use crate::bound::Source;
 use crate::pairs::group_rows;
 use crate::rule::Entity;
-use rdfq_core::relation::{Cell, Comparison, Family, Relation};
+use rdfq_views::internal::relation::{Cell, Comparison, Family, Relation};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// A result's bits. The commonest needs no write, and an unordered probe needs two bits.

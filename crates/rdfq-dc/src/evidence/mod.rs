@@ -14,7 +14,7 @@ use layout::Layout;
 use rayon::prelude::*;
 use rdfq_core::Control;
 use rdfq_core::internal::Stop;
-use rdfq_core::relation::{Cell, Comparison, Relation};
+use rdfq_views::internal::relation::{Cell, Comparison, Relation};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use tile::{Counts, Key, Tile};

@@ -6,7 +6,7 @@
 
 use super::layout::{Lane, Layout, bits};
 use fearless_simd::{Level, dispatch, prelude::*, u32x16};
-use rdfq_core::relation::{Cell, Code, Comparison, Family, Relation};
+use rdfq_views::internal::relation::{Cell, Code, Comparison, Family, Relation};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use std::hash::Hash;

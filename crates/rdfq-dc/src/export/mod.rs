@@ -1,23 +1,26 @@
 //! Rules as SPARQL queries and as SHACL-SPARQL shapes, to be enforced in any store.
 
+mod computed;
 mod pattern;
+mod values;
 
 use crate::rule::{Entity, Operator, Rule};
 use crate::rules::Rules;
-use pattern::Pattern;
+use pattern::{Dialect, Pattern};
 use rdfq_core::internal::{Names, PLACEHOLDERS, sparql_term};
 use rdfq_core::path::Path;
 use rdfq_core::{Error, Term};
 
 impl Rules {
     /// One SELECT query for all the violations: `?rule` is a rule's number, from 1, and `?a` and
-    /// `?b` are the entities. Each rule is a branch of a UNION that also runs alone.
+    /// `?b` are the entities. Each rule is a branch of a UNION that also runs alone. It reads the
+    /// default graph and all named graphs as one, as a check does.
     ///
     /// # Errors
     /// If a rule holds a term that SPARQL cannot write, such as an IRI with a space.
     pub fn to_sparql(&self) -> Result<String, Error> {
         let branch = |(number, rule): (usize, &Rule)| {
-            let body = Pattern::of(rule, "?a", &self.names)?;
+            let body = Pattern::of(rule, Dialect::Store, &self.names)?;
             // An escaped line break would end the comment.
             let comment = rule.text.replace('\\', "");
             Ok(format!(
@@ -52,7 +55,7 @@ impl Rules {
             let value = if rule.is_about_pairs() { " (?b AS ?value)" } else { "" };
             let query = format!(
                 "SELECT DISTINCT $this{value} WHERE {{\n{}}}",
-                indented(&Pattern::of(rule, "$this", &self.names)?, "  ")
+                indented(&Pattern::of(rule, Dialect::Shape, &self.names)?, "  ")
             );
             let (name, targets) = (format!("urn:rdfq:rule:{number}"), targets(rule, &self.names)?);
             turtle += &query_shape(&name, &targets, &rule.text, &query);
@@ -77,7 +80,7 @@ fn targets(rule: &Rule, names: &Names) -> Result<String, Error> {
         .predicates
         .iter()
         .filter(|predicate| predicate.operator != Operator::Absent)
-        .filter_map(|predicate| predicate.left.as_cell());
+        .flat_map(|predicate| predicate.cells().take(1));
     let path = compared
         .filter(|&(entity, _)| entity == Entity::A)
         .map(|(_, path)| path)
@@ -104,10 +107,12 @@ fn indented(lines: &[String], indent: &str) -> String {
     lines.iter().map(|line| format!("{indent}{line}\n")).collect()
 }
 
-/// Whether `variable` holds a value, as against a placeholder.
+/// Whether `variable` holds a value, as against a placeholder. One pattern is quicker to parse than
+/// a list, which counts where a query is parsed anew for each focus node.
 pub fn is_known(variable: &str) -> String {
-    let placeholders: Vec<_> =
-        PLACEHOLDERS.iter().map(|text| Term::string(text).to_string()).collect();
-    let trimmed = format!(r#"LCASE(REPLACE(STR({variable}), "^\\s+|\\s+$", ""))"#);
-    format!("(!isLiteral({variable}) || {trimmed} NOT IN ({}))", placeholders.join(", "))
+    let escaped = |c: char| if r"\.?*+()[]{}|^$".contains(c) { format!("\\{c}") } else { c.into() };
+    let texts = PLACEHOLDERS.iter().filter(|text| !text.is_empty());
+    let choices: Vec<String> = texts.map(|text| text.chars().map(escaped).collect()).collect();
+    let pattern = Term::string(&format!(r"^\s*({})?\s*$", choices.join("|")));
+    format!(r#"(!isLiteral({variable}) || !REGEX(STR({variable}), {pattern}, "i"))"#)
 }

@@ -1,19 +1,27 @@
 //! One rule as a SPARQL graph pattern with the same meaning for missing and many-valued cells.
 //!
-//! "Shares a value" is an EXISTS, and "every value is below every value" a NOT EXISTS. Comparing by
+//! "Shares a value" is a join, and "every value is below every value" a NOT EXISTS. Comparing by
 //! value and not by term is only written out for properties that have numbers or dates in the data.
 
 use super::is_known;
+use super::values::Values;
 use crate::rule::{Entity, Operand, Operator, Predicate, Rule};
 use rdfq_core::Error;
-use rdfq_core::internal::{Names, Value, sparql_term, xsd};
+use rdfq_core::internal::{Names, Value, sparql_term};
 use rdfq_core::path::Path;
-use rdfq_core::relation::Family;
+use rdfq_views::internal::relation::Family;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Dialect {
+    /// For a store, in which each triple may lie in any graph.
+    Store,
+    /// For a shape, which is given one graph, and `a` as its focus node.
+    Shape,
+}
 
 pub(super) struct Pattern<'a> {
     rule: &'a Rule,
-    /// The variable for `a`.
-    first: &'a str,
+    dialect: Dialect,
     names: &'a Names,
     joins: Vec<String>,
     filters: Vec<String>,
@@ -29,10 +37,10 @@ struct Side {
 
 impl<'a> Pattern<'a> {
     /// The lines of the pattern.
-    pub fn of(rule: &'a Rule, first: &'a str, names: &'a Names) -> Result<Vec<String>, Error> {
+    pub fn of(rule: &'a Rule, dialect: Dialect, names: &'a Names) -> Result<Vec<String>, Error> {
         let mut pattern = Self {
             rule,
-            first,
+            dialect,
             names,
             joins: Vec::new(),
             filters: Vec::new(),
@@ -48,13 +56,16 @@ impl<'a> Pattern<'a> {
                 .try_for_each(|path| pattern.require(&Operand::Cell(entity, path.clone())))?;
             let variable = pattern.entity(entity);
             if let Some(query) = &rule.query {
-                pattern.joins.push(subquery(query, variable, rule)?);
+                let members = subquery(query, variable, rule)?;
+                let members = pattern.in_any_graph(members);
+                pattern.joins.push(members);
             } else if !pattern.is_bound[entity as usize] {
-                pattern
-                    .joins
-                    .push(format!("{variable} ?any_property_{entity} ?any_value_{entity} ."));
+                let any = format!("{variable} ?any_property_{entity} ?any_value_{entity} .");
+                let any = pattern.in_any_graph(any);
+                pattern.joins.push(any);
             }
         }
+        let first = pattern.entity(Entity::A);
         pattern.filters.extend(rule.is_about_pairs().then(|| format!("!sameTerm({first}, ?b)")));
         Ok(pattern
             .joins
@@ -63,16 +74,34 @@ impl<'a> Pattern<'a> {
             .collect())
     }
 
-    fn entity(&self, entity: Entity) -> &'a str {
-        if entity == Entity::A { self.first } else { "?b" }
+    fn entity(&self, entity: Entity) -> &'static str {
+        match (entity, self.dialect) {
+            (Entity::A, Dialect::Store) => "?a",
+            (Entity::A, Dialect::Shape) => "$this",
+            _ => "?b",
+        }
+    }
+
+    fn variable(&mut self, initial: char) -> String {
+        self.variable_count += 1;
+        format!("?{initial}{}", self.variable_count)
+    }
+
+    fn in_any_graph(&mut self, pattern: String) -> String {
+        match self.dialect {
+            Dialect::Shape => pattern,
+            Dialect::Store => {
+                format!("{{ {pattern} }} UNION {{ GRAPH {} {{ {pattern} }} }}", self.variable('g'))
+            }
+        }
     }
 
     fn side(&mut self, operand: &Operand) -> Result<Side, Error> {
-        self.variable_count += 1;
-        self.side_as(operand, format!("?v{}", self.variable_count))
+        let value = self.variable('v');
+        self.side_as(operand, value)
     }
 
-    fn side_as(&self, operand: &Operand, value: String) -> Result<Side, Error> {
+    fn side_as(&mut self, operand: &Operand, value: String) -> Result<Side, Error> {
         match operand {
             Operand::Constant(constant) => {
                 Ok(Side { value: sparql_term(constant, &self.rule.place())?, triple: None })
@@ -81,11 +110,20 @@ impl<'a> Pattern<'a> {
                 path.properties()
                     .into_iter()
                     .try_for_each(|property| sparql_term(property, &self.rule.place()).map(drop))?;
-                Ok(Side {
-                    triple: Some(format!("{} {path} {value} .", self.entity(*entity))),
-                    value,
-                })
+                let steps = if let Path::Sequence(steps) = path {
+                    steps
+                } else {
+                    std::slice::from_ref(path)
+                };
+                let (mut from, mut triples) = (self.entity(*entity).to_owned(), Vec::new());
+                for (step, number) in steps.iter().zip(1..) {
+                    let to = if number == steps.len() { value.clone() } else { self.variable('n') };
+                    triples.push(self.in_any_graph(format!("{from} {step} {to} .")));
+                    from = to;
+                }
+                Ok(Side { triple: Some(triples.join(" ")), value })
             }
+            _ => unreachable!("a computed predicate binds each of its cells"),
         }
     }
 
@@ -101,13 +139,49 @@ impl<'a> Pattern<'a> {
         }
     }
 
+    /// Joins the two entities on a key that equal values share, whatever their spelling.
+    fn join_by_value(&mut self, values: &Values, x: Side, y: Side) {
+        let key = self.variable('k');
+        let [first, second] = [&x, &y].map(|Side { value, triple }| {
+            format!(
+                "  {{ {} BIND({} AS {key}) }}",
+                triple.as_deref().unwrap_or(""),
+                values.key(value)
+            )
+        });
+        let same = format!("  FILTER({})", values.same(&x.value, &y.value));
+        self.joins.extend(["{".into(), first, second, same, "}".into()]);
+        self.filters.push(is_known(&x.value));
+        self.is_bound = [true; 2];
+    }
+
     fn require(&mut self, operand: &Operand) -> Result<(), Error> {
         let side = self.side(operand)?;
         self.join(operand, side);
         Ok(())
     }
 
-    fn add(&mut self, Predicate { left, operator, right }: &Predicate) -> Result<(), Error> {
+    /// It holds for some choice of values, which is what a join gives.
+    fn add_computed(&mut self, predicate: &Predicate) -> Result<(), Error> {
+        let mut variables = std::collections::BTreeMap::new();
+        for (entity, path) in predicate.cells() {
+            if !variables.contains_key(path) {
+                let cell = Operand::Cell(entity, path.clone());
+                let side = self.side(&cell)?;
+                variables.insert(path, side.value.clone());
+                self.join(&cell, side);
+            }
+        }
+        let variable = |path: &Path| variables[path].clone();
+        self.filters.push(super::computed::condition(predicate, &variable, &self.rule.place())?);
+        Ok(())
+    }
+
+    fn add(&mut self, predicate: &Predicate) -> Result<(), Error> {
+        if predicate.is_computed() {
+            return self.add_computed(predicate);
+        }
+        let Predicate { left, operator, right } = predicate;
         let Some(right) = right else {
             if *operator == Operator::Present {
                 return self.require(left);
@@ -130,6 +204,13 @@ impl<'a> Pattern<'a> {
             let x = self.side_as(left, y.value.clone())?;
             self.join(left, x);
             self.join(right, y);
+            return Ok(());
+        }
+        let entities = [left, right].map(|operand| operand.as_cell().map(|(entity, _)| entity));
+        if *operator == Operator::Equal
+            && matches!(entities, [Some(one), Some(other)] if one != other)
+        {
+            self.join_by_value(&values, x, y);
             return Ok(());
         }
         let all = |holds: String| format!("NOT {}", exists(&[&x, &y], &format!("!({holds})")));
@@ -163,6 +244,7 @@ impl<'a> Pattern<'a> {
                     .map(|(id, _)| store.value(id))
                     .collect()
             }
+            _ => Vec::new(),
         };
         [Family::Number, Family::Date, Family::TimeOfDay]
             .into_iter()
@@ -176,75 +258,6 @@ fn exists(sides: &[&Side], condition: &str) -> String {
     let triples: Vec<_> = bound().filter_map(|side| side.triple.as_deref()).collect();
     let known: Vec<_> = bound().map(|side| is_known(&side.value)).collect();
     format!("EXISTS {{ {} FILTER({} && ({condition})) }}", triples.join(" "), known.join(" && "))
-}
-
-/// Comparisons of two values, none of which can raise an error.
-struct Values {
-    shared: Vec<Family>,
-}
-
-impl Values {
-    /// The condition of each family that both sides have, under a guard for that family.
-    fn any(&self, x: &str, y: &str, condition: impl Fn(Family) -> String) -> Vec<String> {
-        let guarded = |&family: &Family| {
-            format!(
-                "COALESCE({} && {} && {}, false)",
-                is_in(family, x),
-                is_in(family, y),
-                condition(family)
-            )
-        };
-        self.shared.iter().map(guarded).collect()
-    }
-
-    fn same(&self, x: &str, y: &str) -> String {
-        let by_value = self.any(x, y, |family| match family {
-            Family::Number => format!("{x} = {y}"),
-            _ => format!("DATATYPE({x}) = DATATYPE({y}) && {x} = {y}"),
-        });
-        [vec![format!("sameTerm({x}, {y})")], by_value].concat().join(" || ")
-    }
-
-    fn less(&self, x: &str, y: &str) -> String {
-        let below = self.any(x, y, |family| below(family, x, y));
-        if below.is_empty() { "false".to_owned() } else { below.join(" || ") }
-    }
-
-    fn differ(&self, x: &str, y: &str) -> String {
-        let clashes = self.any(x, y, |family| match family {
-            Family::Number => format!("{x} = {y}"),
-            _ => format!("!COALESCE({} || {}, false)", below(family, x, y), below(family, y, x)),
-        });
-        format!("!({})", [vec![format!("sameTerm({x}, {y})")], clashes].concat().join(" || "))
-    }
-}
-
-fn is_in(family: Family, value: &str) -> String {
-    let datatypes: &[_] = match family {
-        Family::Date => &["date", "dateTime", "gYear", "gYearMonth"],
-        Family::TimeOfDay => &["time"],
-        _ => return format!("isNumeric({value})"),
-    };
-    let iris: Vec<_> = datatypes.iter().map(|name| format!("<{}{name}>", xsd::NAMESPACE)).collect();
-    format!("DATATYPE({value}) IN ({})", iris.join(", "))
-}
-
-/// SPARQL cannot compare a year with a date, so each becomes a number such as 19500699 for its last
-/// day, or 19500600 for its first.
-fn below(family: Family, x: &str, y: &str) -> String {
-    if family != Family::Date {
-        return format!("{x} < {y}");
-    }
-    let day_number = |value: &str, padding: &str| {
-        let integer = format!("<{}>", xsd::INTEGER);
-        let year = format!(r#"{integer}(REPLACE(STR({value}), "^(-?[0-9]+).*$", "$1"))"#);
-        let rest = format!(
-            r#"REPLACE(REPLACE(STR({value}), "^-?[0-9]+|T.*$|Z$|[+-][0-9]+:[0-9]+$", ""), "-", "")"#
-        );
-        format!(r#"({year} * 10000 + {integer}(SUBSTR(CONCAT({rest}, "{padding}"), 1, 4)))"#)
-    };
-    let are_instants = format!("DATATYPE({x}) = <{0}> && DATATYPE({y}) = <{0}>", xsd::DATE_TIME);
-    format!("IF({are_instants}, {x} < {y}, {} < {})", day_number(x, "9999"), day_number(y, "0000"))
 }
 
 #[cfg(feature = "sparql")]

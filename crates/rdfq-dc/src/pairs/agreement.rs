@@ -5,7 +5,7 @@ use crate::bound::{BoundRule, Test};
 use crate::rule::{Entity, Operator};
 use hashbrown::HashTable;
 use hashbrown::hash_table::Entry;
-use rdfq_core::relation::Relation;
+use rdfq_views::internal::relation::Relation;
 
 /// The entities that are in a pair on which `tests` hold, if those only ask for the same lone values.
 pub(crate) fn count_agreeing(

@@ -18,7 +18,7 @@ use crate::bound::{BoundRule, Source, Test};
 use crate::rule::{Entity, Operator};
 use rdfq_core::Control;
 use rdfq_core::internal::Stop;
-use rdfq_core::relation::{Cell, Relation};
+use rdfq_views::internal::relation::{Cell, Relation};
 
 /// A predicate between the two entities, on positions in their profiles.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -4,7 +4,7 @@ use super::dominance::{Axis, Points};
 use super::{Link, Pairs, Profile};
 use crate::rule::{Entity, Operator};
 use rdfq_core::internal::Stop;
-use rdfq_core::relation::{Code, Family};
+use rdfq_views::internal::relation::{Code, Family};
 use rustc_hash::FxHashMap;
 
 /// With no more pairs than this, or no more profiles on one side, sorting costs more than it saves.
@@ -221,6 +221,6 @@ fn cases(operator: Operator, family: Family) -> &'static [(i64, Case)] {
         (Operator::GreaterOrEqual, Family::Number) => &[(1, Case::Above { or_equal: true })],
         (Operator::LessOrEqual, _) => &[BELOW, EQUAL],
         (Operator::GreaterOrEqual, _) => &[ABOVE, EQUAL],
-        (Operator::Present | Operator::Absent, _) => unreachable!("these compare no two entities"),
+        _ => unreachable!("these compare no two entities"),
     }
 }

@@ -50,7 +50,7 @@ impl Parser<'_> {
             if self.cursor.accept(prefix) {
                 let start = self.cursor.position();
                 let name = self.cursor.take_while(|c| !matches!(c, ',' | ')' | '\n')).trim_end();
-                return Ok(Operand::Cell(entity, self.property(name, start)?.into()));
+                return Ok(Operand::Cell(entity, self.property(name, start).into()));
             }
         }
         let text = self

@@ -1,7 +1,9 @@
 //! Rule files. docs/rules.md has the grammar.
 
+mod formulas;
 mod holoclean;
 mod native;
+mod origin;
 mod writer;
 
 pub(crate) use writer::{in_brief, write};
@@ -10,9 +12,9 @@ use crate::rule::{Entity, Operand, Operator, Predicate, Rule};
 use crate::sentence::Wording;
 use rdfq_core::internal::{Cursor, Names, Value, table};
 use rdfq_core::path::Path;
-use rdfq_core::{Error, Graph, Term, TermKind};
+use rdfq_core::{Error, Graph, SyntaxError, Term, TermKind};
 
-const VERSION: &str = "1";
+const VERSION: &str = "2";
 /// Checking a rule doubles in cost with each inequality, so there has to be an end.
 const MOST_PREDICATES: usize = 64;
 
@@ -26,6 +28,9 @@ pub(crate) fn parse(
         cursor: Cursor::new(file, text),
         wording: Wording { graph, names },
         prefixes: Vec::new(),
+        text,
+        is_version_1: true,
+        unknown: None,
     };
     let mut rules = Vec::new();
     while !parser.cursor.is_at_end() {
@@ -42,13 +47,30 @@ struct Parser<'a> {
     cursor: Cursor<'a>,
     wording: Wording<'a>,
     prefixes: Vec<(&'a str, String)>,
+    text: &'a str,
+    is_version_1: bool,
+    /// The first property of the rule in hand that the data lacks.
+    unknown: Option<Box<SyntaxError>>,
 }
 
 impl Parser<'_> {
-    /// The property of the data that `name`, read at `start`, stands for.
-    fn property(&self, name: &str, start: usize) -> Result<Term, Error> {
-        let found = self.wording.names.find_property_or_column(name);
-        found.map_err(|cause| self.cursor.error_at(start, cause))
+    /// The property that `name`, read at `start`, stands for, or would if the data had it.
+    fn property(&mut self, name: &str, start: usize) -> Term {
+        self.wording.names.find_property_or_column(name).unwrap_or_else(|cause| {
+            if let (None, Error::Syntax(error)) =
+                (&self.unknown, self.cursor.error_at(start, cause))
+            {
+                self.unknown = Some(error.into());
+            }
+            let tables = &self.wording.graph.store().provenance().tables;
+            Term::iri(&match (&tables[..], name.split_once('.')) {
+                ([], _) => name.to_owned(),
+                _ if name.contains(':') => name.to_owned(),
+                ([only], _) if only.name == table::LONE => table::column_iri(&only.name, name),
+                (_, Some((table, column))) => table::column_iri(table, column),
+                (_, None) => name.to_owned(),
+            })
+        })
     }
 
     fn comparison(
@@ -59,16 +81,15 @@ impl Parser<'_> {
         start: usize,
     ) -> Result<Predicate, Error> {
         let mut predicate = Predicate::comparing(left, operator, right);
+        if predicate.is_computed() {
+            return self.with_formula(predicate, start);
+        }
         let Some((_, path)) = predicate.left.as_cell() else {
             return Err(self
                 .cursor
                 .error_at(start, "two constants are compared; write a property as a.NAME"));
         };
-        if let Some(Operand::Constant(value)) = &mut predicate.right
-            && path
-                .as_property()
-                .is_some_and(|property| table::column_of(property.text()).is_some())
-        {
+        if let Some(Operand::Constant(value)) = &mut predicate.right {
             *value = self.in_type_of(path, value);
         }
         let is_strict = matches!(operator, Operator::Less | Operator::Greater);
@@ -87,6 +108,7 @@ impl Parser<'_> {
                 let mut values = self.values_of(path).peekable();
                 values.peek().is_some() && values.all(|value| Value::of(value) == Value::Text)
             }
+            _ => false,
         }
     }
 
@@ -104,6 +126,9 @@ impl Parser<'_> {
 
     /// A table's cells have no types of their own, so a constant takes its column's.
     fn in_type_of(&self, path: &Path, constant: &Term) -> Term {
+        if path.as_property().is_none_or(|it| table::column_of(it.text()).is_none()) {
+            return constant.clone();
+        }
         let values = self.values_of(path).filter(|value| value.kind() == TermKind::Literal);
         if let Some(same) = values.clone().find(|value| value.text() == constant.text()) {
             return same.to_term();
@@ -116,7 +141,7 @@ impl Parser<'_> {
     }
 
     fn finish(
-        &self,
+        &mut self,
         context: Vec<Path>,
         query: Option<String>,
         predicates: Vec<Predicate>,
@@ -133,6 +158,6 @@ impl Parser<'_> {
                 .cursor
                 .error_at(start, "a rule about one entity must call it a, not b"));
         }
-        Ok(rule)
+        Ok(Rule { unknown: self.unknown.take(), ..rule })
     }
 }

@@ -11,9 +11,10 @@ impl Parser<'_> {
         let start = self.cursor.position();
         if self.cursor.keyword("VERSION") {
             let version = self.cursor.word("a version number")?;
-            if version != VERSION {
+            self.is_version_1 = version == "1";
+            if !self.is_version_1 && version != VERSION {
                 let cause = format!(
-                    "this is a rule file of version {version}, and this rdfq reads version {VERSION}"
+                    "this is a rule file of version {version}, and this rdfq reads up to version {VERSION}"
                 );
                 return Err(self.cursor.error_at(start, cause));
             }
@@ -30,6 +31,7 @@ impl Parser<'_> {
 
     fn rule(&mut self) -> Result<Rule, Error> {
         let start = self.cursor.position();
+        let (measures, part) = self.origin()?;
         let name = if self.cursor.keyword("RULE") {
             Some(self.cursor.word("the rule's name")?.to_owned())
         } else {
@@ -62,7 +64,7 @@ impl Parser<'_> {
         while self.cursor.keyword("AND") {
             predicates.push(self.predicate()?);
         }
-        Ok(Rule { name, ..self.finish(context, query, predicates, start)? })
+        Ok(Rule { name, measures, part, ..self.finish(context, query, predicates, start)? })
     }
 
     /// Declares in a query those of the file's prefixes that it uses, so that it can stand alone.
@@ -79,7 +81,10 @@ impl Parser<'_> {
 
     fn predicate(&mut self) -> Result<Predicate, Error> {
         let start = self.cursor.position();
-        let left = self.operand()?;
+        let left = self.side()?;
+        if let Some(predicate) = self.membership(&left)? {
+            return Ok(predicate);
+        }
         for operator in [Operator::Present, Operator::Absent] {
             if left.as_cell().is_some() && self.cursor.keyword(operator.symbol()) {
                 return Ok(Predicate { left, operator, right: None });
@@ -88,13 +93,14 @@ impl Parser<'_> {
         let longest_first = Operator::COMPARISONS.into_iter().rev();
         let operator =
             longest_first.into_iter().find(|operator| self.cursor.accept(operator.symbol()));
-        let operator = operator
-            .ok_or_else(|| self.cursor.expected("=, !=, <, <=, >, >=, PRESENT or ABSENT"))?;
-        let right = self.operand()?;
+        let operator = operator.ok_or_else(|| {
+            self.cursor.expected("=, !=, <, <=, >, >=, IN, MATCHES, PRESENT or ABSENT")
+        })?;
+        let right = self.side()?;
         self.comparison(left, operator, right, start)
     }
 
-    fn operand(&mut self) -> Result<Operand, Error> {
+    pub(super) fn operand(&mut self) -> Result<Operand, Error> {
         for (prefix, entity) in [("a.", Entity::A), ("b.", Entity::B)] {
             if self.cursor.accept(prefix) {
                 return Ok(Operand::Cell(entity, self.path()?));
@@ -105,7 +111,7 @@ impl Parser<'_> {
 
     fn path(&mut self) -> Result<Path, Error> {
         let mut steps = vec![self.step()?];
-        while self.cursor.accept("/") {
+        while !self.is_division() && self.cursor.accept("/") {
             steps.push(self.step()?);
         }
         Ok(if steps.len() == 1 { steps.remove(0) } else { Path::Sequence(steps) })
@@ -124,11 +130,11 @@ impl Parser<'_> {
                 }
             },
         };
-        let step = Path::Property(self.property(&name, start)?);
+        let step = Path::Property(self.property(&name, start));
         Ok(if is_inverse { Path::Inverse(Box::new(step)) } else { step })
     }
 
-    fn constant(&mut self) -> Result<Term, Error> {
+    pub(super) fn constant(&mut self) -> Result<Term, Error> {
         if let Some(text) = self.cursor.string()? {
             return Ok(if self.cursor.accept("@") {
                 Term::tagged(&text, self.cursor.word("a language tag")?)
@@ -141,7 +147,7 @@ impl Parser<'_> {
         self.constant_without_quotes()
     }
 
-    fn constant_without_quotes(&mut self) -> Result<Term, Error> {
+    pub(super) fn constant_without_quotes(&mut self) -> Result<Term, Error> {
         if let Some(iri) = self.cursor.iri()? {
             return Ok(Term::iri(&iri));
         }

@@ -23,9 +23,7 @@ pub(crate) fn write(mut out: impl Write, rules: &Rules) -> io::Result<()> {
     };
     for rule in rules {
         writeln!(out, "\n# {rule}")?;
-        if let Some(measures) = rule.measures {
-            writeln!(out, "# ({measures})")?;
-        }
+        super::origin::clause(rule).iter().try_for_each(|clause| writeln!(out, "{clause}"))?;
         if let Some(name) = &rule.name {
             writeln!(out, "RULE {name}")?;
         }
@@ -47,9 +45,15 @@ fn clauses(
     let operand = |operand: &Operand| match operand {
         Operand::Cell(entity, path) => format!("{entity}.{}", path.written(property)),
         Operand::Constant(value) => constant(value),
+        Operand::Formula(formula) => formula.written(property),
+        Operand::List(values) => {
+            format!("({})", Vec::from_iter(values.iter().map(constant)).join(", "))
+        }
     };
     let predicate = |Predicate { left, operator, right }: &Predicate| match right {
-        Some(right) => format!("{} {operator} {}", operand(left), operand(right)),
+        Some(right) => {
+            format!("{} {} {}", operand(left), operator.symbol().to_uppercase(), operand(right))
+        }
         None => format!("{} {}", operand(left), operator.symbol().to_uppercase()),
     };
     let paths: Vec<_> = rule.context.iter().map(|path| path.written(property)).collect();
@@ -89,12 +93,9 @@ fn word_or_quoted(name: &str) -> String {
 fn prefixes_in_use(rules: &Rules) -> BTreeSet<(&str, &str)> {
     let paths =
         rules.iter().flat_map(|rule| rule.cells().map(|(_, path)| path).chain(&rule.context));
-    let constants = rules.iter().flat_map(Rule::operands).filter_map(|operand| match operand {
-        Operand::Constant(value) if constant(value, &rules.names).contains(':') => {
-            Some(value.datatype().unwrap_or(value.text()))
-        }
-        _ => None,
-    });
+    let constants = rules.iter().flat_map(Rule::constants);
+    let constants = constants.filter(|value| constant(value, &rules.names).contains(':'));
+    let constants = constants.map(|value| value.datatype().unwrap_or(value.text()));
     let iris = paths.flat_map(Path::properties).map(Term::text).chain(constants);
     iris.filter_map(|iri| rules.names.split(iri))
         .map(|(prefix, namespace, _)| (prefix, namespace))

@@ -1,11 +1,10 @@
-//! The estimates for several names, as text, JSON and triples.
+//! The estimates for several names, as text and triples.
 
 use super::{Community, Estimate, stage};
 use crate::iris::Base;
-use rdfq_core::internal::{Names, count, list, percent, write_listing};
+use rdfq_core::internal::{Names, count, list, percent};
 use rdfq_core::pipeline::Table;
 use rdfq_core::{Error, Incomplete, Term};
-use serde_json::{Value as Json, json};
 use std::io::{self, Write};
 
 const SHOWN: usize = 3;
@@ -91,35 +90,6 @@ impl Estimates {
             percent(community.coherence()),
             membership.unwrap_or_default()
         )
-    }
-
-    /// Writes `estimates: [{name, values: [{value, score}], interval, reason, documents, anchors,
-    /// communities}]`. `values` is empty where the estimator declines.
-    pub fn write_json(&self, out: impl Write) -> io::Result<()> {
-        let value = |value: &Term| self.names.json_value(Some(&self.property), value);
-        let community = |it: &Community| {
-            json!({
-                "anchor": it.anchor().to_string(), "link": self.names.json_property(it.link()),
-                "incoming": it.is_incoming(), "size": it.size(), "coherence": it.coherence(),
-                "membership": it.membership(), "weight": it.weight(),
-            })
-        };
-        let estimates = self.iter().map(|it| {
-            let is_given = it.reason().is_none();
-            let values = it.values().iter().filter(|_| is_given);
-            let anchors = it.anchors().iter().map(|it| json!({"entity": it.entity().to_string(), "weight": it.weight()}));
-            json!({
-                "name": it.name(),
-                "values": values.map(|(it, score)| json!({"value": value(it), "score": score})).collect::<Json>(),
-                "interval": it.interval().filter(|_| is_given).map(|(low, high)| [value(low), value(high)]),
-                "reason": it.reason(),
-                "documents": it.documents(),
-                "anchors": anchors.collect::<Json>(),
-                "communities": it.communities().iter().map(community).collect::<Json>(),
-            })
-            .to_string()
-        });
-        write_listing(out, json!({}), self.incomplete(), "estimates", estimates)
     }
 }
 

@@ -14,6 +14,7 @@ mod corpus;
 mod embedder;
 mod estimate;
 mod estimates;
+mod json;
 mod membership;
 mod memo;
 mod stage;
@@ -132,8 +133,7 @@ impl Estimator {
     /// As [`estimate`](Self::estimate), leaving out what the caller has found to be beside the point.
     pub fn estimate_without(&self, name: &str, struck: &Struck) -> Result<Estimate, Error> {
         self.check()?;
-        let failed =
-            |cause| Error::invalid_input(format!("the estimate for {name:?}"), format!("{cause}"));
+        let failed = |cause| Error::caused_by(format!("the estimate for {name:?}"), cause);
         let anchoring = self.reader.anchor(name, struck).map_err(failed)?;
         let profile = self.judge.profile(&anchoring.context).map_err(failed)?;
         let (mut communities, mut votes) = (Vec::new(), Vec::new());

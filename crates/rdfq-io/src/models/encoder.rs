@@ -43,8 +43,7 @@ impl Encoder {
             let head = head(&encoder, &weights)?;
             Ok((encoder, head))
         };
-        attempt()
-            .map_err(|cause| Error::invalid_input(model.display().to_string(), cause.to_string()))
+        attempt().map_err(|cause| Error::caused_by(model.display().to_string(), cause))
     }
 
     fn new(folder: &Path, weights: &VarBuilder<'_>) -> Result<Self, BoxError> {

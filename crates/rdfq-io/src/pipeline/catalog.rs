@@ -43,7 +43,7 @@ impl Catalog {
             let code = cause.downcast_ref().and_then(rusqlite::Error::sqlite_error_code);
             let is_busy = code == Some(ErrorCode::DatabaseBusy);
             let cause = if is_busy { "another run is using this catalog".into() } else { cause };
-            Error::invalid_input(&name, cause.to_string())
+            Error::caused_by(&name, cause)
         })?;
         Ok(Self { name, database })
     }
@@ -51,7 +51,7 @@ impl Catalog {
     /// Runs the pipeline on the rows that no earlier run has finished. A stage that needs its whole
     /// input is refused.
     pub fn run(&mut self, pipeline: &Pipeline) -> Result<Summary, Error> {
-        let failed = |cause: rusqlite::Error| Error::invalid_input(&self.name, cause.to_string());
+        let failed = |cause: rusqlite::Error| Error::caused_by(&self.name, cause);
         self.database
             .execute("INSERT INTO runs (started) VALUES (datetime())", [])
             .map_err(failed)?;

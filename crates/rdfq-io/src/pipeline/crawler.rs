@@ -132,5 +132,19 @@ fn is_private(host: IpAddr) -> bool {
 pub(super) fn name_of(address: &Url) -> String {
     let mut address = address.clone();
     let _has_none = (address.set_username(""), address.set_password(None));
+    // A query tells one page from another, so only what gives access is left out.
+    let is_secret = |name: &str| {
+        let name = name.to_ascii_lowercase();
+        ["auth", "credential", "key", "password", "secret", "sig", "signature", "token"]
+            .iter()
+            .any(|it| name.ends_with(it))
+    };
+    if let Some(query) = address.query().map(str::to_owned) {
+        let kept = Vec::from_iter(
+            query.split('&').filter(|it| !is_secret(it.split('=').next().unwrap_or(it))),
+        )
+        .join("&");
+        address.set_query(Some(&*kept).filter(|it| !it.is_empty()));
+    }
     address.into()
 }

@@ -70,10 +70,13 @@ impl Elasticsearch {
         });
         let mut page = ask(Method::POST, &search, first, control)?;
         let (total, mut given) = (page["hits"]["total"]["value"].as_u64(), 0);
-        while let Some(hits) = page["hits"]["hits"].as_array().filter(|hits| !hits.is_empty()) {
+        loop {
             if page["_shards"]["failed"].as_u64() > Some(0) || page["timed_out"] == true {
                 return Err("some of its shards did not answer".into());
             }
+            let Some(hits) = page["hits"]["hits"].as_array().filter(|hits| !hits.is_empty()) else {
+                break;
+            };
             for hit in hits {
                 let fields = self.fields.iter().map(|field| text_at(&hit["_source"], field));
                 intake.push([text_at(hit, "_id")].into_iter().chain(fields))?;
@@ -92,9 +95,21 @@ impl Elasticsearch {
     }
 }
 
-/// A field may be nested, or have a dot in its own name.
+/// A field may be nested, also in a list of objects, and any key may have dots of its own.
+fn found(json: &Json, field: &str) -> Json {
+    if let Json::Array(items) = json {
+        let all =
+            Vec::from_iter(items.iter().map(|it| found(it, field)).filter(|it| !it.is_null()));
+        return if all.is_empty() { Json::Null } else { all.into() };
+    }
+    let inner = field
+        .match_indices('.')
+        .filter_map(|(at, _)| Some(found(json.get(&field[..at])?, &field[at + 1..])));
+    json.get(field).cloned().into_iter().chain(inner).find(|it| !it.is_null()).unwrap_or_default()
+}
+
 fn text_at(json: &Json, field: &str) -> Value {
-    match json.get(field).unwrap_or_else(|| field.split('.').fold(json, |json, key| &json[key])) {
+    match found(json, field) {
         Json::Null => Value::Null,
         Json::String(text) => text.as_str().into(),
         other => other.to_string().into(),

@@ -3,7 +3,7 @@
 use super::Limits;
 use super::crawler::{Crawler, name_of};
 use super::documents::{self, HTML, PLAIN};
-use crate::loader::without_secrets;
+use crate::address::without_secrets;
 use crate::{compression, http};
 use feed_rs::model::{Entry, Feed, Text};
 use rdfq_core::pipeline::{Intake, Schema, Source, Type};

@@ -17,7 +17,6 @@
 //! ```
 
 /// For a type that holds a secret, or an address that may have one.
-#[allow(unused_macros, reason = "it depends on the features")]
 macro_rules! opaque_debug {
     ($name:ident) => {
         impl std::fmt::Debug for $name {
@@ -45,13 +44,14 @@ mod files;
 mod graph_store;
 #[cfg(feature = "hdfs")]
 mod hdfs;
+mod r2rml;
 mod rows;
 #[cfg(feature = "s3")]
 mod s3;
 #[cfg(feature = "catalog")]
 mod schedule;
 #[cfg(any(feature = "mysql", feature = "postgres", feature = "sqlite"))]
-mod sql;
+pub(crate) mod sql;
 #[cfg(feature = "web")]
 mod web;
 
@@ -69,6 +69,7 @@ pub use files::Files;
 pub use graph_store::GraphStore;
 #[cfg(feature = "hdfs")]
 pub use hdfs::Hdfs;
+pub use r2rml::R2rml;
 pub use rows::rows_of;
 #[cfg(feature = "s3")]
 pub use s3::S3;

@@ -1,6 +1,7 @@
 use crate::lines;
 use rdfq_io::{Loader, load, read_text, save};
 use ruzstd::encoding::{CompressionLevel, compress_to_vec};
+use std::error::Error as _;
 use std::fs;
 use std::io::Read;
 
@@ -31,11 +32,13 @@ fn compressed_files_are_read_through_every_member_and_never_in_part() {
         assert_eq!(load(&path).unwrap().len(), 80);
         assert_eq!(read_text(&path).unwrap(), triples(0..80));
         let error = Loader::new().with_max_size(1000).load([&path]).unwrap_err().to_string();
-        assert!(error.contains("--max-size"), "{error}");
+        assert!(error.contains("limit on the expanded size"), "{error}");
         for length in 10..packed.len() {
             fs::write(&path, &packed[..length]).unwrap();
-            let error = skipping.load([&path]).unwrap_err().to_string();
-            assert!(error.contains("cut short or damaged"), "{error}");
+            let error = skipping.load([&path]).unwrap_err();
+            assert!(error.to_string().contains("cut short or damaged"), "{error}");
+            let decoders = error.source().and_then(|it| it.source());
+            assert!(decoders.is_some_and(|it| it.is::<std::io::Error>()), "{error:?}");
         }
     }
 }
@@ -53,7 +56,7 @@ fn a_folder_gives_each_known_file_once_and_notes_the_others() {
     let graph = Loader::new().load([folder.path(), &path("a.ttl")]).unwrap();
     assert_eq!(lines(&graph).len(), 2);
     assert!(graph.load_notes()[0].starts_with("left out 1 file of no known format"));
-    assert!(load(path("notes.md")).unwrap_err().to_string().contains("--input-format"));
+    assert!(load(path("notes.md")).unwrap_err().to_string().contains("name the format"));
 }
 
 #[test]

@@ -4,12 +4,14 @@ use crate::lines;
 use std::fs::{self, File};
 use std::path::Path;
 
-fn check(name: &str, write: impl FnOnce(&Path)) {
+fn check(name: &str, number: &str, write: impl FnOnce(&Path)) {
     let folder = tempfile::tempdir().unwrap();
     let [path, csv] = [name, "t.csv"].map(|name| folder.path().join(name));
     fs::write(&csv, "name,price,born\nAda,1.5,1990-03-25\nZoë,,1985-11-02\n").unwrap();
     write(&path);
-    assert_eq!(lines(&rdfq_io::load(&path).unwrap()), lines(&rdfq_io::load(csv).unwrap()));
+    let expected =
+        lines(&rdfq_io::load(csv).unwrap()).into_iter().map(|it| it.replace("decimal", number));
+    assert_eq!(lines(&rdfq_io::load(&path).unwrap()), Vec::from_iter(expected));
     let bytes = fs::read(&path).unwrap();
     fs::write(&path, &bytes[..bytes.len() - 30]).unwrap();
     assert!(rdfq_io::load(&path).unwrap_err().to_string().contains(name));
@@ -20,7 +22,7 @@ fn check(name: &str, write: impl FnOnce(&Path)) {
 fn parquet() {
     use parquet::data_type::{ByteArrayType, DoubleType, Int32Type};
     use parquet::file::writer::SerializedFileWriter;
-    check("t.parquet", |path| {
+    check("t.parquet", "double", |path| {
         let schema = "message t { required binary name (UTF8); optional double price; required int32 born (DATE); }";
         let schema = parquet::schema::parser::parse_message_type(schema).unwrap().into();
         let mut file =
@@ -74,7 +76,7 @@ fn xlsx() {
         <sheets><sheet name="One" sheetId="1" r:id="r1"/></sheets></workbook>"#;
     let styles =
         r#"<styleSheet><cellXfs><xf numFmtId="0"/><xf numFmtId="14"/></cellXfs></styleSheet>"#;
-    check("t.xlsx", |path| {
+    check("t.xlsx", "decimal", |path| {
         let mut archive = zip::ZipWriter::new(File::create(path).unwrap());
         for (name, xml) in [
             ("_rels/.rels", &*link("officeDocument", "xl/workbook.xml")),

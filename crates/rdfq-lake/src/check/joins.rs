@@ -146,7 +146,7 @@ impl<'a> Joins<'a> {
         (0..rows.entities.len() as u32).filter(move |&row| {
             filters.iter().all(|(at, test)| match test {
                 Test::Present => rows.cell(row, at.column).is_some(),
-                _ => test.holds_on(rows.text(row, at.column)),
+                _ => test.holds_on(rows.text(row, at.column), &|column| rows.text(row, column)),
             })
         })
     }

@@ -1,12 +1,14 @@
 //! The rows that break a schema.
 
+mod findings;
+mod json;
+
 use super::rows::Rows;
 use crate::constraint::Constraint;
 use crate::schema::Schema;
 use crate::syntax::written;
-use rdfq_core::internal::{count, list, table, thousands, write_document};
-use rdfq_core::{Incomplete, Term, TermKind, Verdict};
-use serde_json::{Value as Json, json};
+use rdfq_core::internal::{count, list, table, thousands};
+use rdfq_core::{Graph, Incomplete, Term, TermKind, Verdict};
 use std::fmt;
 use std::io::{self, Write};
 use std::sync::Arc;
@@ -23,6 +25,7 @@ pub struct Report {
 #[derive(Debug)]
 struct Checked {
     constraint: Constraint,
+    graph: Graph,
     dataset: String,
     file: String,
     /// The names of the columns that are shown.
@@ -83,18 +86,6 @@ impl Violation {
         let cells: Vec<_> = self.checked.columns.iter().zip(&self.cells).map(cell).collect();
         format!("{} {row} ({})", self.file(), cells.join(", "))
     }
-
-    fn to_json(&self) -> Json {
-        let cell = |(name, cell): (&String, &Option<Term>)| {
-            (name.clone(), json!(cell.as_ref().map(Term::text)))
-        };
-        json!({
-            "table": self.dataset(),
-            "file": self.file(),
-            "entity": self.row().map_or_else(|| json!(self.entity.to_string()), |row| json!(row)),
-            "values": Json::Object(self.checked.columns.iter().zip(&self.cells).map(cell).collect()),
-        })
-    }
 }
 
 impl fmt::Display for Violation {
@@ -120,6 +111,7 @@ fn violations_of(
     shown.dedup();
     let checked = Arc::new(Checked {
         constraint: constraint.clone(),
+        graph: rows.graph.clone(),
         dataset: dataset.name.clone(),
         file: dataset.file.clone(),
         columns: shown.iter().map(|&column| dataset.columns[column].0.clone()).collect(),
@@ -190,23 +182,5 @@ impl Report {
         }
         self.schema.write_unchecked(&mut out)?;
         self.incomplete.iter().try_for_each(|reason| writeln!(out, "\nIncomplete: {reason}"))
-    }
-
-    /// Writes the whole report as JSON.
-    pub fn write_json(&self, out: impl Write) -> io::Result<()> {
-        let constraint = |(checked, violations): &(Arc<Checked>, Vec<Violation>)| {
-            json!({
-                "text": checked.constraint.text,
-                "logic": checked.constraint.logic,
-                "violations": violations.len(),
-                "rows": violations.iter().map(Violation::to_json).collect::<Json>(),
-            })
-        };
-        let constraints: Json = self.checked.iter().map(constraint).collect();
-        write_document(
-            out,
-            json!({ "constraints": constraints, "unchecked": self.schema.unchecked }),
-            self.incomplete(),
-        )
     }
 }

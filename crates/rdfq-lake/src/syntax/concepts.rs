@@ -2,9 +2,9 @@
 
 use super::{Name, Parser, written};
 use crate::concepts::{Axiom, Card, Claim, Concept, ConceptId};
-use crate::selection::Domain;
-use rdfq_core::Error;
+use crate::selection::{Constant, Domain, OPERATORS, Pattern, Test, is_decimal};
 use rdfq_core::internal::list;
+use rdfq_core::{Error, Term};
 
 impl Parser<'_> {
     pub(super) fn entity(&mut self) -> Result<(), Error> {
@@ -82,6 +82,7 @@ impl Parser<'_> {
         let (arguments, claim) = match kind {
             "unique" | "notnull" => self.of_attributes(kind == "unique")?,
             "card" => self.card()?,
+            "check" => self.condition()?,
             _ => {
                 let (one, _) = self.known_entity()?;
                 self.cursor.expect(",")?;
@@ -112,10 +113,7 @@ impl Parser<'_> {
         let names = if is_unique { self.some(attribute)? } else { vec![attribute(self)?] };
         self.cursor.expect(",")?;
         let (concept, _) = if is_unique { self.known_entity()? } else { self.concept("concept")? };
-        let what = format!("attribute of {} called", self.name_of(concept));
-        for name in &names {
-            self.find(&what, name, self.model.attributes(concept).into_iter())?;
-        }
+        self.find_attributes(concept, &names)?;
         let mut names: Vec<_> = names.into_iter().map(|(name, _)| name).collect();
         let listed = names.iter().map(|name| written(name)).collect::<Vec<_>>().join(", ");
         let listed = if names.len() > 1 { format!("({listed})") } else { listed };
@@ -125,6 +123,63 @@ impl Parser<'_> {
             Claim::NotNull(concept, names.remove(0))
         };
         Ok((format!("{listed}, {}", self.name_of(concept)), claim))
+    }
+
+    /// A comparison with a constant or another attribute, or a pattern.
+    fn condition(&mut self) -> Result<(String, Claim), Error> {
+        let mut names = vec![self.name("an attribute")?];
+        let operator = OPERATORS.into_iter().find(|(symbol, _)| self.cursor.accept(symbol));
+        if operator.is_none() && !self.cursor.keyword("MATCHES") {
+            return Err(self.cursor.expected("a comparison or MATCHES"));
+        }
+        let start = self.cursor.position();
+        let (right, test) = match (operator, self.cursor.string()?) {
+            (None, None) => return Err(self.cursor.expected("a quoted pattern")),
+            (None, Some(pattern)) => {
+                let refuse = |_| self.cursor.error_at(start, "this is no regular expression");
+                (
+                    Term::string(&pattern).to_string(),
+                    Some(Test::Mismatches(Pattern(regex::Regex::new(&pattern).map_err(refuse)?))),
+                )
+            }
+            (Some(operator), Some(text)) => {
+                (Term::string(&text).to_string(), Some(Test::Fails(operator, Constant::Text(text))))
+            }
+            (Some(operator), None) => {
+                match self.name("a number, text in quotes or an attribute")? {
+                    (number, _) if is_decimal(&number) => {
+                        (number.clone(), Some(Test::Fails(operator, Constant::Number(number))))
+                    }
+                    other => {
+                        names.push(other);
+                        (written(&names[1].0), None)
+                    }
+                }
+            }
+        };
+        self.cursor.expect(",")?;
+        let (concept, _) = self.concept("concept")?;
+        self.find_attributes(concept, &names)?;
+        let (left, symbol) = (names.remove(0).0, operator.map_or("MATCHES", |it| it.0));
+        let text = format!("{} {symbol} {right}, {}", written(&left), self.name_of(concept));
+        Ok(match (test, operator) {
+            (Some(test), _) => (text, Claim::Never(concept, left, test)),
+            (None, operator) => (
+                text,
+                Claim::Compares(
+                    concept,
+                    [left, names.remove(0).0],
+                    operator.unwrap_or(OPERATORS[3]),
+                ),
+            ),
+        })
+    }
+
+    fn find_attributes(&self, concept: ConceptId, names: &[Name]) -> Result<(), Error> {
+        let what = format!("attribute of {} called", self.name_of(concept));
+        names.iter().try_for_each(|name| {
+            self.find(&what, name, self.model.attributes(concept).into_iter()).map(drop)
+        })
     }
 
     fn card(&mut self) -> Result<(String, Claim), Error> {

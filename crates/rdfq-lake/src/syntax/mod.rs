@@ -11,7 +11,7 @@ use rdfq_core::internal::{Cursor, is_word_char, nearest};
 use rdfq_core::{Error, Term};
 
 pub(crate) const VERSION: &str = "1";
-const STATEMENTS: [&str; 10] = [
+const STATEMENTS: [&str; 11] = [
     "VERSION",
     "DATASET",
     "ENTITY",
@@ -22,6 +22,7 @@ const STATEMENTS: [&str; 10] = [
     "subset",
     "disjoint",
     "card",
+    "check",
 ];
 
 /// Reads `(file, text)` pairs as one schema.
@@ -83,7 +84,7 @@ impl Parser<'_> {
             "entity" => self.entity(),
             "relationship" => self.relationship(),
             "map" => self.mapping(),
-            kind @ ("unique" | "notnull" | "subset" | "disjoint" | "card") => {
+            kind @ ("unique" | "notnull" | "subset" | "disjoint" | "card" | "check") => {
                 self.axiom(kind, start)
             }
             _ => self.find("statement", &(word.into(), start), STATEMENTS.into_iter()).map(drop),

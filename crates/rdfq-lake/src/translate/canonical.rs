@@ -6,7 +6,7 @@
 
 use crate::concepts::{Card, Claim, ConceptId, Model};
 use crate::constraint::Bound;
-use crate::selection::Test;
+use crate::selection::{Operator, Test};
 use crate::syntax::written;
 
 /// Attributes or roles of a concept, as in a [`Projection`](crate::constraint::Projection).
@@ -20,6 +20,8 @@ pub(super) struct Columns {
 pub(super) enum Canonical {
     /// The test never holds of the one column.
     Never(Columns, Test),
+    /// The first of the two columns stands so to the second.
+    Compares(Columns, Operator),
     /// No two rows of one mapping share the key.
     NoRepeats(Columns),
     /// Each row on the left has so many partners on the right.
@@ -30,9 +32,10 @@ impl Canonical {
     /// The concept whose instances can break it.
     pub fn concept(&self) -> ConceptId {
         match self {
-            Self::Never(columns, _) | Self::NoRepeats(columns) | Self::Count(columns, ..) => {
-                columns.concept
-            }
+            Self::Never(columns, _)
+            | Self::Compares(columns, _)
+            | Self::NoRepeats(columns)
+            | Self::Count(columns, ..) => columns.concept,
         }
     }
 }
@@ -68,6 +71,12 @@ fn of_claim(model: &Model, claim: &Claim) -> Result<Vec<Canonical>, String> {
         Claim::Unique(entity, ref key) => unique(model, entity, key)?,
         Claim::NotNull(concept, ref attribute) => {
             vec![Canonical::Never(columns(concept, std::slice::from_ref(attribute)), Test::Absent)]
+        }
+        Claim::Never(concept, ref attribute, ref test) => {
+            vec![Canonical::Never(columns(concept, std::slice::from_ref(attribute)), test.clone())]
+        }
+        Claim::Compares(concept, ref pair, operator) => {
+            vec![Canonical::Compares(columns(concept, pair), operator)]
         }
         Claim::Subset(child, parent) => {
             let child = columns(child, identifier(model, parent)?);

@@ -65,6 +65,16 @@ fn unfold(model: &Model, canonical: &Canonical) -> Result<Vec<(Form, Vec<usize>)
             };
             project(model, columns)?.into_iter().map(never).collect()
         }
+        Canonical::Compares(columns, operator) => {
+            let never = |(rows, mapping): (Projection, _)| match rows.key[..] {
+                [one, other] if one.source == other.source => {
+                    let test = Test::FailsAgainst(*operator, other.column);
+                    Ok((Form::never(rows.selection.with([(one, test)])), mapping))
+                }
+                _ => Err("its two attributes come from different data sets"),
+            };
+            project(model, columns)?.into_iter().map(never).collect::<Result<_, _>>()?
+        }
         Canonical::NoRepeats(columns) => {
             let bags =
                 project(model, columns)?.into_iter().filter(|(_, mapping)| !mapping.is_distinct);

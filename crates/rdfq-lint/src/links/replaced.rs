@@ -1,24 +1,26 @@
 //! Links to what the data itself says is replaced or deprecated.
 
 use crate::Check;
-use crate::data::{Data, OWL, split, words};
+use crate::data::{Data, split, words};
 use crate::fault::{Fault, Site};
+use crate::namespaces::OWL;
+use crate::namespaces::rdf;
+use rdfq_check::{Meaning, Node};
 use rdfq_core::TermKind;
-use rdfq_core::internal::{TermId, Value, rdf};
 use rustc_hash::FxHashMap;
 
 pub(crate) fn faults(data: &Data<'_>) -> Vec<Fault> {
     let successors = successors(data);
     let mut faults = Vec::new();
-    for property in data.store.properties().iter().filter(|_| !successors.is_empty()) {
-        if may_name_the_past(data.text(property.id())) {
+    for property in data.properties().filter(|_| !successors.is_empty()) {
+        if may_name_the_past(data.text(property.node())) {
             continue;
         }
         for (old, entities) in
             property.by_object().groups().filter(|(old, _)| successors.contains_key(old))
         {
             // An ontology keeps its old classes in their places. Only their instances are stale.
-            if data.is_class(old) && data.text(property.id()) != rdf::TYPE {
+            if data.is_class(old) && data.text(property.node()) != rdf::TYPE {
                 continue;
             }
             let new = latest(&successors, old);
@@ -28,14 +30,14 @@ pub(crate) fn faults(data: &Data<'_>) -> Vec<Fault> {
                     .strip_prefix(data.text(about))
                     .is_some_and(|rest| rest.is_empty() || rest.starts_with('#'))
             };
-            let is_stale = |&&entity: &&TermId| {
+            let is_stale = |&&entity: &&Node| {
                 !successors.contains_key(&entity)
                     && !is_about(entity, old)
                     && !new.is_some_and(|new| is_about(entity, new))
             };
             for &entity in entities.iter().filter(is_stale) {
-                let site = Site::Triple([entity, property.id(), old]);
-                let (name, old) = (data.name(property.id()), data.label(old));
+                let site = Site::Triple([entity, property.node(), old]);
+                let (name, old) = (data.name(property.node()), data.label(old));
                 let fault = match new {
                     Some(new) => Fault::new(
                         Check::ReplacedLink,
@@ -58,14 +60,14 @@ pub(crate) fn faults(data: &Data<'_>) -> Vec<Fault> {
 }
 
 /// Each replaced or deprecated IRI, with what replaces it.
-pub(crate) fn successors(data: &Data<'_>) -> FxHashMap<TermId, Vec<TermId>> {
-    let edges = data.store.properties().iter().filter_map(|property| {
-        match split(data.text(property.id())).1 {
+pub(crate) fn successors(data: &Data<'_>) -> FxHashMap<Node, Vec<Node>> {
+    let edges = data.properties().filter_map(|property| {
+        match split(data.text(property.node())).1 {
             // The last is OBO's "term replaced by".
             "isReplacedBy" | "replacedBy" | "supersededBy" | "IAO_0100001" => {
                 Some(property.by_subject())
             }
-            _ if data.text(property.id()) == "http://purl.org/dc/terms/replaces" => {
+            _ if data.text(property.node()) == "http://purl.org/dc/terms/replaces" => {
                 Some(property.by_object())
             }
             _ => None,
@@ -73,14 +75,15 @@ pub(crate) fn successors(data: &Data<'_>) -> FxHashMap<TermId, Vec<TermId>> {
     });
     let mut successors = FxHashMap::<_, Vec<_>>::default();
     for (old, new) in edges.flat_map(|edges| edges.pairs()) {
-        if old != new && [old, new].iter().all(|&id| data.store.kind(id) == TermKind::Iri) {
+        if old != new && [old, new].iter().all(|&id| data.kind(id) == TermKind::Iri) {
             let known = successors.entry(old).or_default();
             known.extend((!known.contains(&new)).then_some(new));
         }
     }
-    for (old, flag) in data.property(OWL, "deprecated").iter().flat_map(|p| p.by_subject().pairs())
+    for (old, flag) in
+        data.property_in(OWL, "deprecated").iter().flat_map(|p| p.by_subject().pairs())
     {
-        if data.store.value(flag) == Value::Boolean(true) {
+        if data.meaning(flag) == Meaning::Boolean(true) {
             successors.entry(old).or_default();
         }
     }
@@ -88,7 +91,7 @@ pub(crate) fn successors(data: &Data<'_>) -> FxHashMap<TermId, Vec<TermId>> {
 }
 
 /// The end of a chain of replacements, unless it forks or goes round.
-fn latest(successors: &FxHashMap<TermId, Vec<TermId>>, mut id: TermId) -> Option<TermId> {
+fn latest(successors: &FxHashMap<Node, Vec<Node>>, mut id: Node) -> Option<Node> {
     const LONGEST_CHAIN: usize = 64;
     for _ in 0..LONGEST_CHAIN {
         match successors.get(&id).map(Vec::as_slice) {
@@ -100,7 +103,7 @@ fn latest(successors: &FxHashMap<TermId, Vec<TermId>>, mut id: TermId) -> Option
     None
 }
 
-fn may_name_the_past(property: &str) -> bool {
+pub(crate) fn may_name_the_past(property: &str) -> bool {
     const WORDS: [&str; 12] = [
         "replaces",
         "replaced",

@@ -3,9 +3,11 @@
 use crate::Check;
 use crate::data::{Data, split};
 use crate::fault::{Fault, Site};
-use crate::slips::Slips;
+use crate::namespaces::TABLES;
 use crate::text::visible;
-use rdfq_core::internal::{TermId, table, thousands};
+use rdfq_check::Node;
+use rdfq_check::Spellings;
+use rdfq_check::prose::thousands;
 use rustc_hash::FxHashMap;
 
 /// A namespace is the data's own if it describes at least this many of its IRIs,
@@ -17,8 +19,8 @@ const FEWEST_PROPERTIES: usize = 3;
 
 #[derive(Default)]
 struct Namespace {
-    described: Vec<TermId>,
-    undescribed: Vec<TermId>,
+    described: Vec<Node>,
+    undescribed: Vec<Node>,
     properties: usize,
 }
 
@@ -54,7 +56,7 @@ pub(crate) fn faults(data: &Data<'_>) -> Vec<Fault> {
             }
         }
     }
-    for property in data.store.properties().iter().filter(|_| !dangling.is_empty()) {
+    for property in data.properties().filter(|_| !dangling.is_empty()) {
         let values = || property.by_object().groups();
         let lost: Vec<_> = values().filter(|(value, _)| dangling.contains_key(value)).collect();
         // The values of some properties, such as genders, are bare names by design.
@@ -62,7 +64,7 @@ pub(crate) fn faults(data: &Data<'_>) -> Vec<Fault> {
         for &(value, entities) in lost.iter().filter(|_| described >= 4 * lost.len()) {
             let (group, reason) = &dangling[&value];
             faults.extend(entities.iter().map(|&entity| {
-                let site = Site::Triple([entity, property.id(), value]);
+                let site = Site::Triple([entity, property.node(), value]);
                 Fault::new(Check::DanglingLink, site, group).because(reason)
             }));
         }
@@ -71,22 +73,21 @@ pub(crate) fn faults(data: &Data<'_>) -> Vec<Fault> {
 }
 
 /// The namespaces that have an undescribed entity, in order.
-fn namespaces_with_gaps<'a>(data: &Data<'a>) -> Vec<(&'a str, Namespace)> {
-    let store = data.store;
+fn namespaces_with_gaps<'a>(data: &'a Data<'_>) -> Vec<(&'a str, Namespace)> {
     let mut namespaces = FxHashMap::<_, Namespace>::default();
-    let ids = || data.iris_in("").map(TermId);
+    let ids = || data.iris_in("");
     for id in ids()
-        .filter(|&id| !data.is_described(id) && store.property(id).is_none() && !data.is_class(id))
+        .filter(|&id| !data.is_described(id) && data.property(id).is_none() && !data.is_class(id))
     {
         let (namespace, name) = split(data.text(id));
-        if !name.is_empty() && !namespace.starts_with(table::NAMESPACE) {
+        if !name.is_empty() && !namespace.starts_with(TABLES) {
             namespaces.entry(namespace).or_default().undescribed.push(id);
         }
     }
     for id in ids().filter(|&id| data.is_described(id)) {
         if let Some(namespace) = namespaces.get_mut(split(data.text(id)).0) {
             namespace.described.push(id);
-            namespace.properties += store.properties_of(id).len();
+            namespace.properties += data.properties_of(id).len();
         }
     }
     let mut namespaces: Vec<_> =
@@ -96,9 +97,9 @@ fn namespaces_with_gaps<'a>(data: &Data<'a>) -> Vec<(&'a str, Namespace)> {
 }
 
 /// For each undescribed IRI, the described one that is a slip away, if just one is.
-fn near_matches(data: &Data<'_>, namespace: &Namespace) -> Vec<Option<TermId>> {
-    let name = |id: TermId| split(data.text(id)).1;
-    let slips = Slips::new(namespace.undescribed.iter().map(|&id| name(id)));
+fn near_matches(data: &Data<'_>, namespace: &Namespace) -> Vec<Option<Node>> {
+    let name = |id: Node| split(data.text(id)).1;
+    let slips = Spellings::new(namespace.undescribed.iter().map(|&id| name(id)));
     let mut near = vec![Vec::new(); namespace.undescribed.len()];
     for &id in &namespace.described {
         slips.near(name(id)).into_iter().for_each(|position| near[position].push(id));
@@ -106,7 +107,7 @@ fn near_matches(data: &Data<'_>, namespace: &Namespace) -> Vec<Option<TermId>> {
     // A property is often named after its class, as geometry is after Geometry.
     let is_namesake =
         |id, other| data.is_class(other) && name(id).eq_ignore_ascii_case(name(other));
-    let sole = |(&id, near): (&TermId, Vec<TermId>)| {
+    let sole = |(&id, near): (&Node, Vec<Node>)| {
         near.first().copied().filter(|&other| near.len() == 1 && !is_namesake(id, other))
     };
     namespace.undescribed.iter().zip(near).map(sole).collect()

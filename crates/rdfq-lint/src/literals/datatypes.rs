@@ -3,9 +3,10 @@
 use crate::Check;
 use crate::data::{Data, split};
 use crate::fault::{Fault, Site};
+use crate::namespaces::XSD;
+use crate::namespaces::{rdf, xsd};
 use crate::vocabulary::{Role, judge};
-use rayon::prelude::*;
-use rdfq_core::internal::{TermId, Value, rdf, xsd};
+use rdfq_check::Meaning;
 use rustc_hash::FxHashMap;
 use std::borrow::Cow;
 use std::cmp::Reverse;
@@ -29,17 +30,17 @@ pub(super) struct Retyping {
     pub check: Check,
     pub group: String,
     pub datatype: Option<String>,
+    /// Whether the datatype is more than another spelling of the one that was written.
+    pub is_guess: bool,
 }
 
 pub(super) struct Retypings<'a>(FxHashMap<&'a str, Retyping>);
 
 impl<'a> Retypings<'a> {
-    pub fn new(data: &Data<'a>) -> Self {
-        let ids = data.literals().into_par_iter().map(TermId);
-        let untold: Vec<_> = ids.filter(|&id| data.store.value(id) == Value::Opaque).collect();
+    pub fn new(data: &'a Data<'_>) -> Self {
         let mut texts = FxHashMap::<_, Vec<_>>::default();
-        for term in untold.into_iter().map(|id| data.store.term(id)) {
-            texts.entry(term.datatype().unwrap_or(xsd::STRING)).or_default().push(term.text());
+        for id in data.literals().filter(|&id| data.meaning(id) == Meaning::Other) {
+            texts.entry(data.datatype(id).unwrap_or(xsd::STRING)).or_default().push(data.text(id));
         }
         let retyping = |(datatype, texts): (&'a str, Vec<_>)| {
             Some((datatype, retyping(data, datatype, &texts)?))
@@ -54,29 +55,31 @@ impl<'a> Retypings<'a> {
 
 fn retyping(data: &Data<'_>, datatype: &str, texts: &[&str]) -> Option<Retyping> {
     let verdict = judge(data, datatype, Role::Datatype)?;
-    if verdict.check != Check::UnknownTerm || !datatype.starts_with(xsd::NAMESPACE) {
+    if verdict.check != Check::UnknownTerm || !datatype.starts_with(XSD) {
         return Some(Retyping {
             check: verdict.check,
             group: verdict.group,
             datatype: verdict.meant,
+            is_guess: verdict.check == Check::UnknownTerm,
         });
     }
     // The values have the last word: the nearest spelling may leave them all ill-typed.
     let fits_most = |candidate: &String| {
         2 * texts.iter().filter(|text| fits(text, candidate)).count() > texts.len()
     };
-    let mut telling = TELLING.map(|name| format!("{}{name}", xsd::NAMESPACE));
+    let mut telling = TELLING.map(|name| format!("{}{name}", XSD));
     let likeness =
         |other: &str| (strsim::jaro_winkler(split(datatype).1, split(other).1) * 10.0) as u8;
     telling.sort_by_key(|candidate| Reverse(likeness(candidate).max(6)));
     let meant = verdict.meant.into_iter().chain(telling).find(fits_most);
     let mut group = format!("Values are typed {}, which does not exist", data.spelt(datatype));
     group.extend(meant.iter().map(|meant| format!("; {} fits them", data.spelt(meant))));
-    Some(Retyping { check: Check::UnknownTerm, group, datatype: meant })
+    let is_guess = meant.as_ref().is_none_or(|meant| likeness(meant) < 8);
+    Some(Retyping { check: Check::UnknownTerm, group, datatype: meant, is_guess })
 }
 
 fn fits(text: &str, datatype: &str) -> bool {
-    Value::parse(text, datatype) != Value::IllTyped
+    Meaning::of(text, datatype) != Meaning::IllTyped
 }
 
 /// The same value, spelt as XSD wants it.
@@ -99,6 +102,12 @@ const RESPELLINGS: [(&str, Respelling); 5] = [
     }),
     ("are not in lower case", |text, name| (name == "boolean").then(|| text.to_lowercase())),
 ];
+
+fn with_day_and_month_swapped(text: &str) -> Option<String> {
+    let (year, rest) = text.split_at(text.get(1..)?.find('-')? + 1);
+    let (day, month, rest) = (rest.get(..3)?, rest.get(3..6)?, rest.get(6..)?);
+    Some([year, month, day, rest].concat())
+}
 
 /// Datatypes that are mistaken for each other.
 const FAMILIES: [&[&str]; 2] = [
@@ -126,13 +135,17 @@ pub(super) fn mend(
             return fault(what);
         }
     }
+    if let Some(new) = with_day_and_month_swapped(text).filter(|new| fits(new, datatype)) {
+        *text = new.into();
+        return fault("have their day before their month").guessed(true);
+    }
     let family = FAMILIES.into_iter().find(|family| family.contains(&name)).unwrap_or_default();
     let others = family.iter().filter(|other| TELLING.contains(other));
-    let mut others = others.map(|other| format!("{}{other}", xsd::NAMESPACE));
+    let mut others = others.map(|other| format!("{}{other}", XSD));
     // Eight digits are a date with no hyphens, not a far year.
     let is_fit = |other: &String| fits(text, other) && (other != xsd::G_YEAR || text.len() <= 5);
     let Some(other) = others.find(is_fit) else { return fault("are not valid for that type") };
     let fault = fault(&format!("are not valid for that type; {} fits them", data.spelt(&other)));
     *datatype = other.into();
-    fault
+    fault.guessed(true)
 }

@@ -6,32 +6,37 @@ mod languages;
 use crate::Check;
 use crate::data::Data;
 use crate::fault::{Fault, Site};
+use crate::namespaces::{rdf, xsd};
 use crate::text::{self, code_point, windows_1252};
 use datatypes::Retypings;
 use rayon::prelude::*;
+use rdfq_check::prose::{list, thousands};
+use rdfq_check::{Meaning, Node};
 use rdfq_core::Term;
-use rdfq_core::internal::{TermId, Value, is_placeholder, list, rdf, thousands, xsd};
 use rdfq_core::read::ColumnType;
 use std::borrow::Cow;
 
 pub(crate) fn faults(data: &Data<'_>) -> Vec<Fault> {
     let retypings = Retypings::new(data);
-    let ids = data.literals().into_par_iter().map(TermId);
+    let ids = Vec::from_iter(data.literals()).into_par_iter();
     ids.flat_map_iter(|id| examine(data, id, &retypings)).collect()
 }
 
-fn examine(data: &Data<'_>, id: TermId, retypings: &Retypings<'_>) -> Vec<Fault> {
-    let (site, term) = (Site::Term(id), data.store.term(id));
-    let (mut text, mut language) = (Cow::Borrowed(term.text()), term.language().map(Cow::Borrowed));
-    let mut datatype = Cow::Borrowed(term.datatype().unwrap_or(xsd::STRING));
-    let is_text = data.store.value(id) == Value::Text;
+fn examine(data: &Data<'_>, id: Node, retypings: &Retypings<'_>) -> Vec<Fault> {
+    let site = Site::Term(id);
+    let (mut text, mut language) =
+        (Cow::Borrowed(data.text(id)), data.language(id).map(Cow::Borrowed));
+    let mut datatype = Cow::Borrowed(data.datatype(id).unwrap_or(xsd::STRING));
+    let is_text = data.meaning(id) == Meaning::Text;
     let may_be_empty = text.is_empty() && datatype.ends_with("Binary");
-    if data.runs(Check::Placeholder) && is_placeholder(term) && !may_be_empty {
+    if data.runs(Check::Placeholder) && data.is_placeholder(id) && !may_be_empty {
         let group = match text.trim() {
             "" => "Empty text stands for a missing value".into(),
             text => format!("“{}” stands for a missing value", text.to_uppercase()),
         };
-        return vec![Fault::new(Check::Placeholder, site, group).removed()];
+        let fault = Fault::new(Check::Placeholder, site, group);
+        // A question mark may record a doubt, which removing it would lose.
+        return vec![if text.contains('?') { fault } else { fault.removed() }];
     }
 
     let mut faults = Vec::new();
@@ -40,17 +45,20 @@ fn examine(data: &Data<'_>, id: TermId, retypings: &Retypings<'_>) -> Vec<Fault>
     } else {
         let retyping = retypings.of(&datatype);
         if let Some(retyping) = retyping {
-            faults.push(Fault::new(retyping.check, site, &retyping.group));
+            faults
+                .push(Fault::new(retyping.check, site, &retyping.group).guessed(retyping.is_guess));
             datatype = retyping.datatype.as_deref().map_or(datatype, Cow::Borrowed);
         }
-        let value = retyping.map_or(data.store.value(id), |_| Value::parse(&text, &datatype));
-        if data.runs(Check::IllTyped) && (value == Value::IllTyped || datatype == rdf::LANG_STRING)
+        let value = retyping.map_or(data.meaning(id), |_| Meaning::of(&text, &datatype));
+        if data.runs(Check::IllTyped)
+            && (value == Meaning::IllTyped || datatype == rdf::LANG_STRING)
         {
             faults.push(datatypes::mend(data, site, &mut text, &mut datatype));
         }
     }
     if let Some(tag) = &mut language {
         faults.extend(languages::mend(data, id, tag));
+        faults.extend(languages::mend_unknown(data, id, tag));
     } else if let Some(&reason) = data.poor_terms.get(&id) {
         faults.push(Fault::new(Check::InvalidIri, site, "An IRI is not valid").because(reason));
     }
@@ -59,7 +67,7 @@ fn examine(data: &Data<'_>, id: TermId, retypings: &Retypings<'_>) -> Vec<Fault>
     }
     let new =
         language.map_or_else(|| Term::typed(&text, &datatype), |tag| Term::tagged(&text, &tag));
-    let new = Some(new).filter(|new| new.as_ref() != term);
+    let new = Some(new).filter(|new| *new != data.term(id));
     faults.into_iter().map(|fault| fault.replaced_by(new.clone())).collect()
 }
 
@@ -109,12 +117,27 @@ fn without_control(c: char) -> Option<char> {
     }
 }
 
+/// The capital that ends a long run of digits, as X may end an ISBN.
+fn check_letter(text: &str) -> Option<u8> {
+    let (last, digits) = text.as_bytes().split_last()?;
+    (last.is_ascii_uppercase() && digits.len() >= 6 && digits.iter().all(u8::is_ascii_digit))
+        .then_some(*last)
+}
+
+/// Whether many of these texts end in the same check letter.
+fn are_codes<'a>(texts: impl Iterator<Item = &'a str>) -> bool {
+    const MANY: usize = 5;
+    let mut letters: Vec<_> = texts.filter_map(check_letter).collect();
+    letters.sort_unstable();
+    letters.chunk_by(PartialEq::eq).any(|it| it.len() >= MANY)
+}
+
 /// The reader leaves a cell as text if it lacks the type that nearly all of its column has.
 pub(crate) fn misfit_cells(data: &Data<'_>) -> Vec<Fault> {
-    let store = data.store;
     let mut faults = Vec::new();
-    for column in store.provenance().tables.iter().flat_map(|table| &table.columns) {
-        let kind = match column.column_type {
+    for property in data.properties() {
+        let Some(column_type) = data.column_type(property.node()) else { continue };
+        let kind = match column_type {
             ColumnType::Integer => "whole numbers",
             ColumnType::Decimal | ColumnType::Double => "numbers",
             ColumnType::Date | ColumnType::DateTime => "dates",
@@ -122,23 +145,28 @@ pub(crate) fn misfit_cells(data: &Data<'_>) -> Vec<Fault> {
             ColumnType::Boolean => "true or false",
             _ => continue,
         };
-        let Some(property) = store.property_named(column.property.text()) else { continue };
-        let (name, cells) = (data.name(property.id()), property.by_object());
+
+        let (name, cells) = (data.name(property.node()), property.by_object());
         let texts: Vec<_> =
-            cells.groups().filter(|(id, _)| store.value(*id) == Value::Text).collect();
-        let typed = cells.len() - texts.iter().map(|(_, rows)| rows.len()).sum::<usize>();
+            cells.groups().filter(|(id, _)| data.meaning(*id) == Meaning::Text).collect();
+        let typed = cells.keys().len() - texts.iter().map(|(_, rows)| rows.len()).sum::<usize>();
+        let has_check_letters = column_type == ColumnType::Integer
+            && are_codes(texts.iter().map(|&(value, _)| data.text(value)));
         for (value, rows) in texts {
+            if has_check_letters && check_letter(data.text(value)).is_some() {
+                continue;
+            }
             // A word that several rows have is a convention of the table, such as "unknown".
             let is_word = !data.text(value).contains(|c: char| c.is_ascii_digit());
-            if !(is_word && rows.len() > 1 || is_placeholder(store.term(value))) {
+            if !(is_word && rows.len() > 1 || data.is_placeholder(value)) {
                 let group = format!("{name} has text among its {kind}");
                 let reason = format!(
                     "{} of its {} cells are {kind}",
                     thousands(typed),
-                    thousands(cells.len())
+                    thousands(cells.keys().len())
                 );
                 faults.extend(rows.iter().map(|&row| {
-                    let site = Site::Triple([row, property.id(), value]);
+                    let site = Site::Triple([row, property.node(), value]);
                     Fault::new(Check::MisfitCell, site, &group).because(&reason)
                 }));
             }

@@ -7,7 +7,8 @@ use petgraph::Incoming;
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::EdgeRef;
-use rdfq_core::internal::{PropertyIndex, TermId, count, list};
+use rdfq_check::prose::{count, list};
+use rdfq_check::{Node, Property};
 use rustc_hash::FxHashMap;
 use std::collections::{BTreeMap, VecDeque};
 
@@ -31,13 +32,13 @@ const HIERARCHIES: &[[&[&str]; 2]] = &[
 ];
 
 /// A property, and whether it leads up.
-type Step<'a> = (&'a PropertyIndex, bool);
+type Step<'a> = (Property<'a>, bool);
 
 pub(crate) fn faults(data: &Data<'_>) -> Vec<Fault> {
     let mut hierarchies = BTreeMap::<_, Vec<Step<'_>>>::new();
     let mut faults = Vec::new();
-    for property in data.store.properties() {
-        let id = property.id();
+    for property in data.properties() {
+        let id = property.node();
         let step = step_of(data.text(id));
         if let Some((kind, leads_up)) = step {
             hierarchies.entry(kind).or_default().push((property, leads_up));
@@ -70,7 +71,7 @@ fn step_of(iri: &str) -> Option<(usize, bool)> {
     })
 }
 
-fn self_loops(data: &Data<'_>, property: &PropertyIndex) -> Vec<Fault> {
+fn self_loops(data: &Data<'_>, property: Property<'_>) -> Vec<Fault> {
     let loops: Vec<_> = property.by_subject().pairs().filter(|(from, to)| from == to).collect();
     // A reasoner makes every class a subclass of itself.
     if loops.is_empty()
@@ -78,13 +79,13 @@ fn self_loops(data: &Data<'_>, property: &PropertyIndex) -> Vec<Fault> {
     {
         return Vec::new();
     }
-    let group = format!("{} leads from an entity to itself", data.name(property.id()));
+    let group = format!("{} leads from an entity to itself", data.name(property.node()));
     let fault =
-        |(id, _)| Fault::new(Check::SelfLoop, Site::Triple([id, property.id(), id]), &group);
+        |(id, _)| Fault::new(Check::SelfLoop, Site::Triple([id, property.node(), id]), &group);
     loops.into_iter().map(|pair| fault(pair).removed()).collect()
 }
 
-type Upward = DiGraph<TermId, [TermId; 3]>;
+type Upward = DiGraph<Node, [Node; 3]>;
 
 /// One fault for each tangle of cycles, at the link that is likeliest to be wrong.
 fn cycles(data: &Data<'_>, steps: &[Step<'_>]) -> Vec<Fault> {
@@ -94,10 +95,10 @@ fn cycles(data: &Data<'_>, steps: &[Step<'_>]) -> Vec<Fault> {
         for (from, to) in property.by_subject().pairs().filter(|(from, to)| from != to) {
             let [low, high] = if leads_up { [from, to] } else { [to, from] }
                 .map(|id| *nodes.entry(id).or_insert_with(|| upward.add_node(id)));
-            upward.add_edge(low, high, [from, property.id(), to]);
+            upward.add_edge(low, high, [from, property.node(), to]);
         }
     }
-    let names = steps.iter().map(|(property, _)| data.name(property.id()));
+    let names = steps.iter().map(|(property, _)| data.name(property.node()));
     let group = format!("Following {} leads round in a circle", list(names, "or"));
     let fault = |members: Vec<NodeIndex>| {
         let below = |node| (node, upward.edges_directed(node, Incoming).count());
@@ -139,7 +140,7 @@ fn shortest_path(
 }
 
 /// "a is below b, which is below a".
-fn circle(data: &Data<'_>, upwards: Vec<TermId>, tangled: usize) -> String {
+fn circle(data: &Data<'_>, upwards: Vec<Node>, tangled: usize) -> String {
     const SHOWN: usize = 4;
     let first = data.label(upwards[upwards.len() - 1]);
     let mut above: Vec<_> =

@@ -2,10 +2,12 @@
 //! wrong identifier; the data cannot say which, so nothing is merged.
 
 use crate::Check;
-use crate::data::{Data, SKOS, words};
+use crate::data::{Data, words};
 use crate::fault::{Fault, Site};
 use crate::links::replaced::successors;
-use rdfq_core::internal::{PropertyIndex, TermId, count, is_placeholder, percent};
+use crate::namespaces::SKOS;
+use rdfq_check::prose::{count, percent};
+use rdfq_check::{Node, Property};
 
 /// At most one value in this many may be shared.
 const RARITY: usize = 20;
@@ -33,18 +35,13 @@ const WORDS: &[&str] = &[
 const SAME: &[&str] = &["sameas", "exactmatch"];
 
 pub(crate) fn faults(data: &Data<'_>) -> Vec<Fault> {
-    let store = data.store;
-    let words_of =
-        |property: &PropertyIndex| words(&data.names.bare_name(&data.term(property.id())));
-    let equalities: Vec<_> = store
-        .properties()
-        .iter()
-        .filter(|p| SAME.contains(&words_of(p).concat().as_str()))
-        .collect();
+    let words_of = |property: Property<'_>| words(&data.bare_name(property.node()));
+    let equalities: Vec<_> =
+        data.properties().filter(|p| SAME.contains(&words_of(*p).concat().as_str())).collect();
     let replaced = successors(data);
     let types = |entity| data.types_of(entity);
-    let are_rivals = |a: TermId, b: TermId| {
-        let is_link = |same: &&PropertyIndex| {
+    let are_rivals = |a: Node, b: Node| {
+        let is_link = |same: &Property<'_>| {
             same.by_subject().get(a).contains(&b) || same.by_subject().get(b).contains(&a)
         };
         // Each kind of thing may have a numbering of its own.
@@ -54,16 +51,15 @@ pub(crate) fn faults(data: &Data<'_>) -> Vec<Fault> {
     };
 
     let mut faults = Vec::new();
-    for property in store.properties() {
-        let is_identifier = equalities.iter().any(|same| same.id() == property.id())
+    for property in data.properties() {
+        let is_identifier = equalities.iter().any(|same| same.node() == property.node())
             || words_of(property).iter().any(|word| WORDS.contains(&word.as_str()))
-            || data.is_declared(property.id(), "InverseFunctionalProperty");
+            || data.is_declared(property.node(), "InverseFunctionalProperty");
         if !is_identifier {
             continue;
         }
-        let values = || {
-            property.by_object().groups().filter(|&(value, _)| !is_placeholder(store.term(value)))
-        };
+        let values =
+            || property.by_object().groups().filter(|&(value, _)| !data.is_placeholder(value));
         let shared: Vec<_> = values().filter(|(_, entities)| entities.len() > 1).collect();
         let (distinct, uses) =
             values().fold((0, 0), |(n, uses), (_, entities)| (n + 1, uses + entities.len()));
@@ -72,11 +68,13 @@ pub(crate) fn faults(data: &Data<'_>) -> Vec<Fault> {
         }
         let group = format!(
             "Entities share a value of {}: a duplicate or a wrong link",
-            data.name(property.id())
+            data.name(property.node())
         );
         // Thesauri match loosely: a country and its present state may well share a match.
-        let is_match = data.text(property.id()).strip_prefix(SKOS) == Some("exactMatch");
+        let is_match = data.text(property.node()).strip_prefix(SKOS) == Some("exactMatch");
         let check = if is_match { Check::SharedMatch } else { Check::SharedIdentifier };
+        // A column is one list of keys. In a graph each whole may number its own parts.
+        let doubt = if data.column_type(property.node()).is_some() { 0.0 } else { 1.0 };
         let unique = percent(1.0 - shared.len() as f64 / distinct as f64);
         for (value, entities) in shared {
             let current: Vec<_> =
@@ -95,8 +93,8 @@ pub(crate) fn faults(data: &Data<'_>) -> Vec<Fault> {
                     data.label(rival),
                     others.unwrap_or_default(),
                 );
-                let site = Site::Triple([entity, property.id(), value]);
-                faults.push(Fault::new(check, site, &group).because(reason));
+                let site = Site::Triple([entity, property.node(), value]);
+                faults.push(Fault { doubt, ..Fault::new(check, site, &group).because(reason) });
             }
         }
     }

@@ -8,7 +8,8 @@ use crate::data::Data;
 use crate::fault::{Fault, Site};
 use rayon::prelude::*;
 
-use rdfq_core::internal::{PropertyIndex, TermId, thousands};
+use rdfq_check::prose::thousands;
+use rdfq_check::{Node, Property};
 use std::collections::BTreeMap;
 
 const SAMPLE: usize = 40;
@@ -16,15 +17,14 @@ const SAMPLE: usize = 40;
 const RARITY: usize = 20;
 
 pub(crate) fn faults(data: &Data<'_>) -> Vec<Fault> {
-    data.store
-        .properties()
-        .par_iter()
+    Vec::from_iter(data.properties())
+        .into_par_iter()
         .filter_map(|property| missing(data, property))
         .flatten_iter()
         .collect()
 }
 
-fn missing(data: &Data<'_>, property: &PropertyIndex) -> Option<Vec<Fault>> {
+fn missing(data: &Data<'_>, property: Property<'_>) -> Option<Vec<Fault>> {
     let inverse = likeliest_inverse(data, property)?;
     // Both lists are in one order, so they are walked side by side.
     let mut back = inverse.by_object().pairs().peekable();
@@ -42,10 +42,10 @@ fn missing(data: &Data<'_>, property: &PropertyIndex) -> Option<Vec<Fault>> {
     }
     let all = returned + lacking.len();
     // A property that is much wider than this one is no inverse of it.
-    if lacking.len() * RARITY > all || 2 * returned < inverse.by_object().len() {
+    if lacking.len() * RARITY > all || 2 * returned < inverse.by_object().keys().len() {
         return None;
     }
-    let [name, back_name] = [property, inverse].map(|property| data.name(property.id()));
+    let [name, back_name] = [property, inverse].map(|property| data.name(property.node()));
     let group = format!("Nearly all {name} links are returned by {back_name}, but not these");
     let fault = |(from, to)| {
         let reason = format!(
@@ -55,21 +55,21 @@ fn missing(data: &Data<'_>, property: &PropertyIndex) -> Option<Vec<Fault>> {
             thousands(returned),
             thousands(all),
         );
-        Fault::new(Check::MissingInverse, Site::Absent([to, inverse.id(), from]), &group)
+        Fault::new(Check::MissingInverse, Site::Absent([to, inverse.node(), from]), &group)
             .because(reason)
     };
     Some(lacking.into_iter().map(fault).collect())
 }
 
-fn likeliest_inverse<'a>(data: &Data<'a>, property: &PropertyIndex) -> Option<&'a PropertyIndex> {
-    let (store, links) = (data.store, property.by_subject());
-    if links.len() < RARITY {
+fn likeliest_inverse<'a>(data: &'a Data<'_>, property: Property<'_>) -> Option<Property<'a>> {
+    let links = property.by_subject();
+    if links.keys().len() < RARITY {
         return None;
     }
-    let sample = (0..links.len())
-        .step_by(links.len().div_ceil(SAMPLE))
+    let sample = (0..links.keys().len())
+        .step_by(links.keys().len().div_ceil(SAMPLE))
         .map(|at| (links.keys()[at], links.values()[at]));
-    let (mut votes, mut voters) = (BTreeMap::<TermId, usize>::new(), 0);
+    let (mut votes, mut voters) = (BTreeMap::<Node, usize>::new(), 0);
     for (from, to) in sample.filter(|&(from, to)| from != to && data.is_described(to)) {
         voters += 1;
         links_between(data, to, from).for_each(|other| *votes.entry(other).or_default() += 1);
@@ -78,17 +78,12 @@ fn likeliest_inverse<'a>(data: &Data<'a>, property: &PropertyIndex) -> Option<&'
         .into_iter()
         .filter(|&(_, votes)| 2 * votes > voters)
         .max_by_key(|&(_, votes)| votes)?;
-    store.property(inverse)
+    data.property(inverse)
 }
 
 /// The properties that lead from one entity to another. A link that any of them returns is not
 /// reported: a person's publication may have them as its editor, not as its author.
-fn links_between<'a>(
-    data: &Data<'a>,
-    from: TermId,
-    to: TermId,
-) -> impl Iterator<Item = TermId> + use<'a> {
-    let store = data.store;
-    let properties = store.properties_of(from).iter().copied();
-    properties.filter(move |&property| store.objects(from, property).binary_search(&to).is_ok())
+fn links_between(data: &Data<'_>, from: Node, to: Node) -> impl Iterator<Item = Node> {
+    let properties = data.properties_of(from).iter().copied();
+    properties.filter(move |&property| data.values(from, property).binary_search(&to).is_ok())
 }

@@ -3,4 +3,3 @@
 pub(crate) mod hierarchies;
 pub(crate) mod identifiers;
 pub(crate) mod inverses;
-pub(crate) mod labels;

@@ -1,6 +1,8 @@
 //! Properties, classes and datatypes that are not what their author meant.
 
+pub(crate) mod deprecated;
 mod known;
+pub(crate) mod mixed;
 mod rare;
 mod well_known;
 
@@ -9,8 +11,9 @@ pub(crate) use known::Vocabularies;
 use crate::Check;
 use crate::data::{Data, split};
 use crate::fault::{Fault, Site};
+use crate::namespaces::RDFS;
 use crate::text::visible;
-use rdfq_core::internal::{TermId, rdfs};
+use rdfq_check::Node;
 use rdfq_core::{Term, TermKind};
 use std::collections::BTreeMap;
 
@@ -58,29 +61,31 @@ pub(crate) fn faults(data: &Data<'_>) -> Vec<Fault> {
 }
 
 /// The IRIs that are used as vocabulary.
-fn roles(data: &Data<'_>) -> BTreeMap<TermId, Role> {
-    let well_known = data.vocabularies.0.iter().filter(|vocabulary| vocabulary.is_well_known);
-    let in_well_known =
-        well_known.flat_map(|vocabulary| data.iris_in(&vocabulary.namespace)).map(TermId);
+fn roles(data: &Data<'_>) -> BTreeMap<Node, Role> {
+    let vocabularies = data.vocabularies();
+    let well_known = vocabularies.all.iter().filter(|vocabulary| vocabulary.is_well_known);
+    let in_well_known = well_known.flat_map(|vocabulary| data.iris_in(&vocabulary.namespace));
     // A document may lie beside the terms, as FOAF's index.rdf does.
     let in_well_known = in_well_known.filter(|&id| !split(data.text(id)).1.contains('.'));
     let axioms = ["domain", "range", "subClassOf", "subPropertyOf"].into_iter();
-    let axioms = axioms.filter_map(|name| data.property(rdfs::NAMESPACE, name));
+    let axioms = axioms.filter_map(|name| data.property_in(RDFS, name));
     let in_axioms = axioms.flat_map(|axiom| axiom.by_object().groups()).map(|(id, _)| id);
     let mentioned = in_well_known.chain(in_axioms).map(|id| (id, Role::Mentioned));
     let classes = data.classes().map(|(id, _)| (id, Role::Class));
-    let properties = data.store.properties().iter().map(|property| (property.id(), Role::Property));
+    let properties = data.properties().map(|property| (property.node(), Role::Property));
     let mut roles = BTreeMap::new();
     roles.extend(mentioned.chain(classes).chain(properties));
-    roles.retain(|&id, _| data.store.kind(id) == TermKind::Iri);
+    roles.retain(|&id, _| data.kind(id) == TermKind::Iri);
     roles
 }
 
 /// What is wrong with a term, as far as the known vocabularies tell.
 pub(crate) fn judge(data: &Data<'_>, iri: &str, role: Role) -> Option<Verdict> {
-    let (vocabularies, (namespace, name)) = (&data.vocabularies, split(iri));
+    let (vocabularies, (namespace, name)) = (data.vocabularies(), split(iri));
     let verdict = match vocabularies.of(namespace) {
         Some(home) if name.is_empty() || home.has(name) => return None,
+        // One module of an ontology adds to the namespace of another.
+        Some(home) if !home.is_well_known && is_declared(data, iri) => return None,
         Some(home) => {
             let meant = vocabularies.likeliest(home, name, role);
             let lacks =
@@ -106,4 +111,8 @@ pub(crate) fn judge(data: &Data<'_>, iri: &str, role: Role) -> Option<Verdict> {
         }
     };
     data.runs(verdict.check).then_some(verdict)
+}
+
+fn is_declared(data: &Data<'_>, iri: &str) -> bool {
+    data.node(&Term::iri(iri)).is_some_and(|id| !data.types_of(id).is_empty())
 }

@@ -4,32 +4,33 @@ use super::known::essence;
 use crate::Check;
 use crate::data::{Data, split};
 use crate::fault::{Fault, Site};
-use crate::slips::Slips;
-use rdfq_core::internal::{TermId, count, table};
+use crate::namespaces::TABLES;
+use rdfq_check::Spellings;
+use rdfq_check::prose::count;
+use rdfq_check::{Node, TermKind};
 use rustc_hash::FxHashSet;
 
 /// How many times as common the right spelling must be.
 const TIMES_AS_COMMON: usize = 10;
 
 /// A term, and the entities that use it, in order.
-type Usage<'a> = (TermId, &'a [TermId]);
+type Usage<'a> = (Node, &'a [Node]);
 
 pub(super) fn faults(data: &Data<'_>) -> Vec<Fault> {
-    let properties = data.store.properties().iter().map(|p| (p.id(), p.by_subject().keys()));
+    let properties = data.properties().map(|p| (p.node(), p.by_subject().keys()));
     let mut faults = among(data, properties.collect());
     faults.extend(among(data, data.classes().collect()));
     faults
 }
 
 fn among(data: &Data<'_>, mut terms: Vec<Usage<'_>>) -> Vec<Fault> {
-    terms.retain(|&(id, _)| {
-        data.store.term(id).as_iri().is_some_and(|iri| !iri.starts_with(table::NAMESPACE))
-    });
+    terms.retain(|&(id, _)| data.kind(id) == TermKind::Iri && !data.text(id).starts_with(TABLES));
     let common: Vec<_> = terms.iter().filter(|(_, users)| users.len() >= TIMES_AS_COMMON).collect();
-    let slips = Slips::new(common.iter().map(|(id, _)| split(data.text(*id)).1));
+    let slips = Spellings::new(common.iter().map(|(id, _)| split(data.text(*id)).1));
+    let vocabularies = data.vocabularies();
     let fault = |&(id, users): &Usage<'_>| {
         let iri = data.text(id);
-        if data.is_described(id) || data.vocabularies.has(iri) {
+        if data.is_described(id) || vocabularies.has(iri) {
             return None;
         }
         let is_meant = |&&(other, its_users): &&Usage<'_>| {
@@ -63,12 +64,9 @@ fn starts_alike(a: &str, b: &str) -> bool {
 }
 
 /// Whether the users of a rare term have few other properties that those of the common one lack.
-fn are_alike(data: &Data<'_>, rare: TermId, users: &[TermId], others: &[TermId]) -> bool {
-    let store = data.store;
-    let signatures: FxHashSet<_> = others.iter().filter_map(|&id| store.signature_of(id)).collect();
-    let usual: FxHashSet<_> =
-        signatures.iter().flat_map(|&at| &store.signatures()[at].properties).collect();
+fn are_alike(data: &Data<'_>, rare: Node, users: &[Node], others: &[Node]) -> bool {
+    let usual: FxHashSet<_> = others.iter().flat_map(|&id| data.properties_of(id)).collect();
     let theirs =
-        || users.iter().flat_map(|&user| store.properties_of(user)).filter(|&&id| id != rare);
+        || users.iter().flat_map(|&user| data.properties_of(user)).filter(|&&id| id != rare);
     4 * theirs().filter(|property| !usual.contains(property)).count() <= theirs().count()
 }

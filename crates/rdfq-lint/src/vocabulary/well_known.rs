@@ -1,8 +1,11 @@
 //! The terms of the well-known vocabularies, as their specifications list them.
 
-/// Each namespace with its terms, deprecated ones and reserved names of inverses included.
-pub(super) const WELL_KNOWN: &[(&str, &str)] = &[
+use crate::namespaces::SCHEMA_ORG;
+
+/// Each prefix and namespace with its terms, deprecated ones and reserved names of inverses included.
+pub(super) const WELL_KNOWN: &[(&str, &str, &str)] = &[
     (
+        "rdf",
         "http://www.w3.org/1999/02/22-rdf-syntax-ns#",
         "Alt Bag CompoundLiteral HTML JSON List PlainLiteral Property PropositionForm Seq \
          Statement XMLLiteral dirLangString direction first langRange langString language nil \
@@ -10,11 +13,13 @@ pub(super) const WELL_KNOWN: &[(&str, &str)] = &[
          reifies rest subject type value",
     ),
     (
+        "rdfs",
         "http://www.w3.org/2000/01/rdf-schema#",
         "Class Container ContainerMembershipProperty Datatype Literal Proposition Resource \
          comment domain isDefinedBy label member range seeAlso subClassOf subPropertyOf",
     ),
     (
+        "owl",
         "http://www.w3.org/2002/07/owl#",
         "AllDifferent AllDisjointClasses AllDisjointProperties Annotation AnnotationProperty \
          AsymmetricProperty Axiom Class DataRange DatatypeProperty DeprecatedClass \
@@ -33,6 +38,7 @@ pub(super) const WELL_KNOWN: &[(&str, &str)] = &[
          versionInfo withRestrictions",
     ),
     (
+        "xsd",
         "http://www.w3.org/2001/XMLSchema#",
         "ENTITIES ENTITY ID IDREF IDREFS NCName NMTOKEN NMTOKENS NOTATION Name QName \
          anyAtomicType anySimpleType anyType anyURI assertion base64Binary boolean byte date \
@@ -45,6 +51,7 @@ pub(super) const WELL_KNOWN: &[(&str, &str)] = &[
          yearMonthDuration",
     ),
     (
+        "skos",
         "http://www.w3.org/2004/02/skos/core#",
         "Collection Concept ConceptScheme OrderedCollection altLabel broadMatch broader \
          broaderTransitive changeNote closeMatch definition editorialNote exactMatch example \
@@ -53,11 +60,13 @@ pub(super) const WELL_KNOWN: &[(&str, &str)] = &[
          scopeNote semanticRelation topConceptOf",
     ),
     (
+        "dc",
         "http://purl.org/dc/elements/1.1/",
         "contributor coverage creator date description format identifier language publisher \
          relation rights source subject title type",
     ),
     (
+        "dcterms",
         "http://purl.org/dc/terms/",
         "Agent AgentClass BibliographicResource Box DCMIType DDC FileFormat Frequency IMT ISO3166 \
          ISO639-2 ISO639-3 Jurisdiction LCC LCSH LicenseDocument LinguisticSystem Location \
@@ -74,11 +83,13 @@ pub(super) const WELL_KNOWN: &[(&str, &str)] = &[
          tableOfContents temporal title type valid",
     ),
     (
+        "dcmitype",
         "http://purl.org/dc/dcmitype/",
         "Collection Dataset Event Image InteractiveResource MovingImage PhysicalObject Service \
          Software Sound StillImage Text",
     ),
     (
+        "foaf",
         "http://xmlns.com/foaf/0.1/",
         "Agent Document Group Image LabelProperty OnlineAccount OnlineChatAccount \
          OnlineEcommerceAccount OnlineGamingAccount Organization Person PersonalProfileDocument \
@@ -92,6 +103,7 @@ pub(super) const WELL_KNOWN: &[(&str, &str)] = &[
          yahooChatID",
     ),
     (
+        "prov",
         "http://www.w3.org/ns/prov#",
         "Accept Activity ActivityInfluence Agent AgentInfluence Association Attribution Bundle \
          Collection Communication Contribute Contributor Copyright Create Creator Delegation \
@@ -123,6 +135,7 @@ pub(super) const WELL_KNOWN: &[(&str, &str)] = &[
          wasStartedBy wasUsedBy wasUsedInDerivation",
     ),
     (
+        "dcat",
         "http://www.w3.org/ns/dcat#",
         "Catalog CatalogRecord DataService Dataset DatasetSeries Distribution Relationship \
          Resource Role accessService accessURL bbox byteSize catalog centroid compressFormat \
@@ -133,3 +146,95 @@ pub(super) const WELL_KNOWN: &[(&str, &str)] = &[
          spatialResolutionInMeters startDate temporalResolution theme themeTaxonomy version",
     ),
 ];
+
+/// Those whose names are so many, or so plain, that to find one here does not show it was meant.
+pub(super) const SPECIAL: &[(&str, &str, &str)] = &[
+    (
+        "skosxl",
+        "http://www.w3.org/2008/05/skos-xl#",
+        "Label altLabel hiddenLabel labelRelation literalForm prefLabel",
+    ),
+    (
+        "org",
+        "http://www.w3.org/ns/org#",
+        "ChangeEvent FormalOrganization Head Membership Organization OrganizationalCollaboration \
+         OrganizationalUnit Post Role Site basedAt changedBy classification hasMember \
+         hasMembership hasPost hasPrimarySite hasRegisteredSite hasSite hasSubOrganization \
+         hasUnit headOf heldBy holds identifier linkedTo location member memberDuring memberOf \
+         organization originalOrganization postIn purpose remuneration reportsTo resultedFrom \
+         resultingOrganization role roleProperty siteAddress siteOf subOrganizationOf \
+         transitiveSubOrganizationOf unitOf",
+    ),
+    (
+        "time",
+        "http://www.w3.org/2006/time#",
+        "DateTimeDescription DateTimeInterval DayOfWeek Duration DurationDescription Friday \
+         GeneralDateTimeDescription GeneralDurationDescription Instant Interval January Monday \
+         MonthOfYear ProperInterval Saturday Sunday TRS TemporalDuration TemporalEntity \
+         TemporalPosition TemporalUnit Thursday TimePosition TimeZone Tuesday Wednesday Year \
+         after before day dayOfWeek dayOfYear days generalDay generalMonth generalYear \
+         hasBeginning hasDateTimeDescription hasDuration hasDurationDescription hasEnd hasTRS \
+         hasTemporalDuration hasTime hasXSDDuration hour hours inDateTime inTemporalPosition \
+         inTimePosition inXSDDate inXSDDateTime inXSDDateTimeStamp inXSDgYear inXSDgYearMonth \
+         inside intervalAfter intervalBefore intervalContains intervalDisjoint intervalDuring \
+         intervalEquals intervalFinishedBy intervalFinishes intervalIn intervalMeets \
+         intervalMetBy intervalOverlappedBy intervalOverlaps intervalStartedBy intervalStarts \
+         minute minutes month monthOfYear months nominalPosition numericDuration numericPosition \
+         second seconds timeZone unitDay unitHour unitMinute unitMonth unitSecond unitType \
+         unitWeek unitYear week weeks xsdDateTime year years",
+    ),
+    (
+        "vcard",
+        "http://www.w3.org/2006/vcard/ns#",
+        "Acquaintance Address AddressBook Agent BBS Car Cell Child Colleague Contact Coresident \
+         Coworker Crush Date Dom Email Emergency Fax Female Friend Gender Group Home ISDN \
+         Individual Internet Intl Kin Kind Label Location Male Me Met Modem Msg Muse Name \
+         Neighbor None Organization Other PCS Pager Parcel Parent Postal Pref RelatedType Sibling \
+         Spouse Sweetheart Tel TelephoneType Text TextPhone Type Unknown VCard Video Voice WebID \
+         Work X400 additional-name adr agent anniversary bday category class country-name email \
+         extended-address family-name fn geo given-name groupIndex hasAdditionalName hasAddress \
+         hasCalendarBusy hasCalendarLink hasCalendarRequest hasCategory hasCountryName hasEmail \
+         hasFN hasFamilyName hasGender hasGeo hasGivenName hasHonorificPrefix hasHonorificSuffix \
+         hasInstantMessage hasKey hasLanguage hasLocality hasLogo hasMember hasName hasNickname \
+         hasNote hasOrganizationName hasOrganizationUnit hasPhoto hasPostalCode hasRegion \
+         hasRelated hasRole hasSound hasSource hasStreetAddress hasTelephone hasTitle hasUID \
+         hasURL hasValue honorific-prefix honorific-suffix inAddressBook includesGroup key label \
+         language latitude locality logo longitude mailer n nameEmailIndex nickname note org \
+         organization-name organization-unit photo post-office-box postal-code prodid region rev \
+         role sort-string sound street-address tel title tz url value",
+    ),
+    (
+        "qb",
+        "http://purl.org/linked-data/cube#",
+        "Attachable AttributeProperty CodedProperty ComponentProperty ComponentSet \
+         ComponentSpecification DataSet DataStructureDefinition DimensionProperty \
+         HierarchicalCodeList MeasureProperty Observation ObservationGroup Slice SliceKey \
+         attribute codeList component componentAttachment componentProperty componentRequired \
+         concept dataSet dimension hierarchyRoot measure measureDimension measureType observation \
+         observationGroup order parentChildProperty slice sliceKey sliceStructure structure",
+    ),
+    (
+        "geo",
+        "http://www.opengis.net/ont/geosparql#",
+        "Feature FeatureCollection Geometry GeometryCollection SpatialObject \
+         SpatialObjectCollection asDGGS asGML asGeoJSON asKML asWKT coordinateDimension \
+         defaultGeometry dggsLiteral dimension ehContains ehCoveredBy ehCovers ehDisjoint \
+         ehEquals ehInside ehMeet ehOverlap geoJSONLiteral gmlLiteral hasArea hasBoundingBox \
+         hasCentroid hasDefaultGeometry hasGeometry hasLength hasMetricArea hasMetricLength \
+         hasMetricPerimeterLength hasMetricSize hasMetricSpatialAccuracy \
+         hasMetricSpatialResolution hasMetricVolume hasPerimeterLength hasSerialization hasSize \
+         hasSpatialAccuracy hasSpatialResolution hasVolume isEmpty isSimple kmlLiteral rcc8dc \
+         rcc8ec rcc8eq rcc8ntpp rcc8ntppi rcc8po rcc8tpp rcc8tppi sfContains sfCrosses sfDisjoint \
+         sfEquals sfIntersects sfOverlaps sfTouches sfWithin spatialDimension wktLiteral",
+    ),
+    (
+        "wgs",
+        "http://www.w3.org/2003/01/geo/wgs84_pos#",
+        "Point SpatialThing alt lat lat_long location long",
+    ),
+    ("schema", SCHEMA_ORG[0], SCHEMA_ORG_TERMS),
+    ("schema", SCHEMA_ORG[1], SCHEMA_ORG_TERMS),
+];
+
+/// Of release 30.0, with the pending and the retired ones.
+const SCHEMA_ORG_TERMS: &str = include_str!("schema_org.txt");

@@ -1,8 +1,8 @@
 //! The sets of values that may include one another: columns, properties and classes.
 
 use rdfq_core::internal::{Edges, Names, Store, TermId, Value, rdf};
-use rdfq_core::relation::Scale;
 use rdfq_core::{Term, TermKind};
+use rdfq_views::internal::relation::Scale;
 use std::io::Write;
 
 /// Digits that a double holds exactly, with a sign and a point.

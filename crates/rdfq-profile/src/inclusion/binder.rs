@@ -10,9 +10,10 @@ use super::attribute::{self, Attribute, Owner, write_value};
 use super::buckets::{Buckets, Budget};
 use super::ranking::{self, Counted};
 use crate::search::Limits;
+use rdfq_core::internal::advice::MAX_CANDIDATES;
 use rdfq_core::internal::{Names, Stop, is_placeholder};
-use rdfq_core::relation::Scale;
 use rdfq_core::{Control, Error, Graph, Incomplete};
+use rdfq_views::internal::relation::Scale;
 use rustc_hash::FxHashSet;
 use std::collections::BTreeMap;
 
@@ -169,7 +170,7 @@ impl<'a> Search<'a> {
                 {
                     return Err(Stop::Budget(format!(
                         "there are too many candidates for inclusions of {width} columns, so only \
-                         narrower ones were sought; --max-candidates raises the limit"
+                         narrower ones were sought; to go on, {MAX_CANDIDATES}"
                     )));
                 }
             }

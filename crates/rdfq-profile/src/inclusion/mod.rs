@@ -3,14 +3,16 @@
 mod attribute;
 mod binder;
 mod buckets;
+mod near;
 mod ranking;
 
 pub use attribute::write_value;
 pub(crate) use binder::Search;
 pub use buckets::Spill;
+pub use near::near_inclusions;
 
 use attribute::Owner;
-use rdfq_core::Term;
+use rdfq_core::{Term, Triple};
 
 /// Every value, or tuple of values, on one side occurs on the other. It prints as a sentence.
 ///
@@ -23,6 +25,7 @@ pub struct Inclusion {
     coverage: f64,
     score: f64,
     is_foreign_key: bool,
+    exceptions: Vec<Triple>,
     pub(crate) has_literals: bool,
 }
 
@@ -35,6 +38,11 @@ impl Inclusion {
     /// The side that includes them.
     pub fn to(&self) -> &Side {
         &self.to
+    }
+
+    /// The cells whose values the other side lacks. Only a [near](crate::Profile::near_inclusions) one has any.
+    pub fn exceptions(&self) -> &[Triple] {
+        &self.exceptions
     }
 
     /// The share of the including side's distinct values that are used.

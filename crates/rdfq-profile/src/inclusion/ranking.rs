@@ -40,11 +40,12 @@ pub(super) fn inclusion(from: &Counted<'_>, to: &Counted<'_>) -> Inclusion {
         coverage,
         score,
         is_foreign_key: score >= LEAST_FOREIGN_KEY_SCORE,
+        exceptions: Vec::new(),
         has_literals: from.attributes.iter().any(|attribute| attribute.has_literals),
     }
 }
 
-fn likeness(from: &Attribute, to: &Attribute, must_name_table: bool) -> f64 {
+pub(super) fn likeness(from: &Attribute, to: &Attribute, must_name_table: bool) -> f64 {
     let letters = |text: &str| text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
     let like = |other: &str| strsim::sorensen_dice(&letters(&from.name), &letters(other));
     let as_column = if must_name_table { 0.0 } else { like(&to.name) };

@@ -18,6 +18,7 @@ pub(crate) use hybrid::search as exact;
 pub(crate) use tolerant::search as with_exceptions;
 
 use rdfq_core::internal::Stop;
+use rdfq_core::internal::advice::MAX_CANDIDATES;
 
 /// A minimal set of columns that meets a goal.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -44,9 +45,9 @@ pub(crate) struct Outcome {
     pub stop: Option<Stop>,
 }
 
-fn capped_at(size: usize) -> Stop {
+pub(crate) fn capped_at(size: usize) -> Stop {
     Stop::Budget(format!(
         "there are too many candidates of {size} columns, so only smaller sets were sought; \
-         --max-candidates raises the limit"
+         to go on, {MAX_CANDIDATES}"
     ))
 }

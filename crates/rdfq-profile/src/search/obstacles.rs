@@ -4,8 +4,8 @@ use super::{Goal, Limits, capped_at};
 use rayon::prelude::*;
 use rdfq_core::Control;
 use rdfq_core::internal::Stop;
-use rdfq_core::internal::hitting_sets::{Hypergraph, Search};
 use rdfq_views::internal::Set as ColumnSet;
+use rdfq_views::internal::hitting_sets::{Hypergraph, Search};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 /// Sets of which a candidate must take a column each. None holds another.

@@ -2,9 +2,9 @@
 
 use crate::data::Data;
 use rdfq_core::internal::{Names, TermId, list, thousands};
-use rdfq_core::relation::Code;
 use rdfq_dc::internal::{Binding, BoundRule, Source, Test};
 use rdfq_dc::{Entity, Operator};
+use rdfq_views::internal::relation::Code;
 
 const MOST_VALUES_SHOWN: usize = 3;
 

@@ -2,9 +2,9 @@
 
 use super::partners::Side;
 use crate::inference::{Factor, Test};
-use rdfq_core::relation::{Cell, Code, Comparison, Relation};
 use rdfq_dc::internal::{BoundRule, Source};
 use rdfq_dc::{Entity, Operator};
+use rdfq_views::internal::relation::{Cell, Code, Comparison, Relation};
 use smallvec::SmallVec;
 
 /// What a cell holds in one state of its variable. `None` is a value that is not known, and so

@@ -1,8 +1,10 @@
 //! Things of the wrong kind that no discovered shape shows: text among links, links among text, and
 //! a second class where entities have one.
 
-use super::{Breach, Constraint, Detail, Fault, Suspicions};
+use super::{Breach, Constraint, Detail, Family, Fault, Suspicions};
 use crate::data::{Cell, Data};
+use rdfq_check::internal::discovered_odds;
+use rdfq_check::{Context, Severity};
 use rdfq_core::internal::{Names, TermId, list, rdf, thousands};
 use rdfq_core::{Term, TermKind};
 use rustc_hash::FxHashMap;
@@ -28,10 +30,13 @@ pub fn find_odd_kinds(data: &Data, names: &Names, suspicions: &mut Suspicions) {
         let name = names.property(&data.property_term(property));
         let constraint = suspicions.add(Constraint {
             kind: "outlier",
+            family: Family::Kind,
+            dissent: None,
             text: format!("A value of {name} is a {found} among {usual}s"),
             record: None,
-            trust: Constraint::discovered_trust(WRONG_KIND_TRUST, [column.total, odd]),
+            trust: discovered_odds(WRONG_KIND_TRUST, [column.total, odd]),
             is_stated: false,
+            severity: Severity::Warning,
             is_seen_by_context: false,
         });
         let message = |value: TermId| {
@@ -52,7 +57,8 @@ pub fn find_odd_kinds(data: &Data, names: &Names, suspicions: &mut Suspicions) {
 }
 
 /// Shapes are about the members of a class, and so say nothing of how many classes an entity has.
-pub fn find_second_classes(data: &Data, names: &Names, suspicions: &mut Suspicions) {
+pub fn find_second_classes(data: &Data, context: &Context, suspicions: &mut Suspicions) {
+    let names = context.names();
     let Some(property) = data.property(&Term::iri(rdf::TYPE)) else { return };
     let typed = data.index(property).by_subject();
     let entities = typed.keys().len();
@@ -62,10 +68,13 @@ pub fn find_second_classes(data: &Data, names: &Names, suspicions: &mut Suspicio
     }
     let constraint = suspicions.add(Constraint {
         kind: "outlier",
+        family: Family::TooMany,
+        dissent: None,
         text: "An entity has classes that seldom go together".to_owned(),
         record: None,
-        trust: Constraint::discovered_trust(0.6, [entities, several.len()]),
+        trust: discovered_odds(0.6, [entities, several.len()]),
         is_stated: false,
+        severity: Severity::Warning,
         is_seen_by_context: false,
     });
     let mut together = FxHashMap::<_, usize>::default();
@@ -74,7 +83,11 @@ pub fn find_second_classes(data: &Data, names: &Names, suspicions: &mut Suspicio
         let members =
             classes.iter().map(|&class| data.index(property).by_object().get(class).len());
         let (together, rarest) = (together[classes], members.min().unwrap_or(0));
-        if RARITY * together > rarest {
+        let is_one_lineage = |&class: &TermId| {
+            let above = context.ontology().superclasses(&data.term(class));
+            classes.iter().all(|&other| above.contains(&data.term(other)))
+        };
+        if RARITY * together > rarest || classes.iter().any(is_one_lineage) {
             continue;
         }
         let listed = list(classes.iter().map(|&class| names.label(&data.term(class))), "and");

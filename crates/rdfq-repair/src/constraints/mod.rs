@@ -11,15 +11,13 @@ mod shapes;
 use crate::data::Cell;
 pub use kinds::{find_odd_kinds, find_second_classes};
 pub use outliers::find_extreme_values;
-use rdfq_core::Term;
+use rdfq_check::internal::Dissent;
 use rdfq_core::internal::TermId;
+use rdfq_core::{Severity, Term};
 pub use rules::{Dependency, RuleSet};
-pub use shapes::{GivenShapes, ShapeSet};
+pub use shapes::ShapeSet;
 use smallvec::SmallVec;
 
-/// The odds that an exception to a constraint which a person stated is an error. Published rules are
-/// broken even by clean data, so they are not infinite.
-pub const STATED_TRUST: f64 = 50.0;
 /// The prior chance of error of a cell that breaks a constraint of which the context model knows
 /// nothing. The constraint's weight is set against it.
 pub const SUSPECT_RATE: f64 = 0.05;
@@ -28,7 +26,53 @@ pub const SUSPECT_RATE: f64 = 0.05;
 /// that surprise is little more evidence.
 pub const USUAL_BACKING: f64 = 1.5;
 
+/// Two of so few values contradict each other, where two places may both be right.
+pub const FEW_CATEGORIES: usize = 10;
+
+/// The sorts of constraint whose findings are scored alike.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Family {
+    Stated,
+    Dependency,
+    Key,
+    /// One value of an entity is never above another.
+    Bound,
+    OtherRule,
+    /// A datatype, or a link against a literal.
+    Kind,
+    TooMany,
+    TooFew,
+    /// A pattern, a list of values, a length, a class.
+    OtherShape,
+    Extreme,
+}
+
+impl Family {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Stated => "stated",
+            Self::Dependency => "dependency",
+            Self::Key => "key",
+            Self::Bound => "bound",
+            Self::OtherRule => "other-rule",
+            Self::Kind => "kind",
+            Self::TooMany => "too-many",
+            Self::TooFew => "too-few",
+            Self::OtherShape => "other-shape",
+            Self::Extreme => "extreme",
+        }
+    }
+
+    /// Where exceptions are impossible, those with a common cause are one mistake made many times.
+    pub fn has_true_exceptions(self) -> bool {
+        !matches!(self, Self::Bound | Self::Kind)
+    }
+}
+
 pub struct Constraint {
+    pub family: Family,
+    /// For a discovered dependency, what its exceptions look like.
+    pub dissent: Option<Dissent>,
     /// The kind of its findings.
     pub kind: &'static str,
     pub text: String,
@@ -37,17 +81,12 @@ pub struct Constraint {
     /// The odds that an exception is an error, with no other evidence.
     pub trust: f64,
     pub is_stated: bool,
+    pub severity: Severity,
     /// Whether one property determines another, so that co-occurrence expects what it demands.
     pub is_seen_by_context: bool,
 }
 
 impl Constraint {
-    /// The trust in a discovered constraint: the rarer its exceptions, the likelier each is an error.
-    pub fn discovered_trust(usual: f64, [tested, exceptions]: [usize; 2]) -> f64 {
-        let rate = exceptions.max(1) as f64 / tested.max(1) as f64;
-        usual * (0.005 / rate).sqrt().clamp(0.15, 2.0)
-    }
-
     /// The weight of the factor for a violation that any of `cells` could mend.
     pub fn weight(&self, cells: usize) -> f64 {
         let prior = if self.is_seen_by_context { 1.0 } else { SUSPECT_RATE * cells.max(1) as f64 };
@@ -66,6 +105,14 @@ pub struct Breach {
     /// Values that would mend it, for the cell at that position.
     pub proposals: Vec<(usize, TermId)>,
     pub detail: Detail,
+    /// The entities with which it conflicts, or a sample of them.
+    pub witnesses: Vec<TermId>,
+    /// Those that it is compared with, and agrees with.
+    pub fellows: Vec<TermId>,
+    /// Whether something else sets it and its like apart from the entities that obey.
+    pub is_explained: bool,
+    /// The witness that could as well have been the exception.
+    pub rival: Option<TermId>,
     /// The most by which the data's statistics may multiply the trust in a discovered constraint.
     pub backing: f64,
 }
@@ -126,6 +173,10 @@ impl Breach {
             fault,
             proposals: Vec::new(),
             detail,
+            witnesses: Vec::new(),
+            rival: None,
+            fellows: Vec::new(),
+            is_explained: false,
             backing: USUAL_BACKING,
         }
     }

@@ -1,8 +1,10 @@
 //! Numbers and dates that lie far outside the range of their property.
 
-use super::{Breach, Constraint, Detail, Fault, Suspicions};
+use super::{Breach, Constraint, Detail, Family, Fault, Suspicions};
 use crate::data::{Cell, Data};
 use rayon::prelude::*;
+use rdfq_check::internal::discovered_odds;
+use rdfq_check::{Role, Severity};
 use rdfq_core::internal::Names;
 use smallvec::smallvec;
 
@@ -13,7 +15,10 @@ pub fn find_extreme_values(data: &Data, names: &Names, suspicions: &mut Suspicio
     let properties: Vec<_> = data.properties().collect();
     let extremes = |&property| {
         let column = data.column(property);
-        let values = column.counts.iter().filter(|_| column.range.is_some());
+        // Numbers that name things have no usual size.
+        let has_range =
+            column.range.is_some() && !matches!(data.role(property), Role::Identifier | Role::Code);
+        let values = column.counts.iter().filter(|_| has_range);
         let far = values.filter(|&&(value, _)| column.extremeness(data.store(), value) > FAR);
         far.copied().collect::<Vec<_>>()
     };
@@ -26,10 +31,13 @@ pub fn find_extreme_values(data: &Data, names: &Names, suspicions: &mut Suspicio
         let record = [column.total, values.iter().map(|&(_, count)| count as usize).sum()];
         let constraint = suspicions.add(Constraint {
             kind: "outlier",
+            family: Family::Extreme,
+            dissent: None,
             text: format!("A value of {name} is far outside the usual range"),
             record: None,
-            trust: Constraint::discovered_trust(0.4, record),
+            trust: discovered_odds(0.4, record),
             is_stated: false,
+            severity: Severity::Warning,
             is_seen_by_context: false,
         });
         for (value, _) in values {

@@ -1,8 +1,8 @@
 //! The entities against which a two-entity rule tests one.
 
-use rdfq_core::relation::{Code, Relation, RowSet};
 use rdfq_dc::internal::{BoundRule, Source};
 use rdfq_dc::{Entity, Operator};
+use rdfq_views::internal::relation::{Code, Relation, RowSet};
 use smallvec::SmallVec;
 use std::sync::OnceLock;
 

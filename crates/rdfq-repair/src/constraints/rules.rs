@@ -3,26 +3,29 @@
 use super::conflict::Conflict;
 use super::grounding::{ColumnVariables, Grounding};
 use super::partners::{RowIndex, Side};
-use super::{
-    Breach, Constraint, Detail, Fault, Role, STATED_TRUST, Standing, Suspicions, USUAL_BACKING,
-};
+use super::{Breach, Constraint, Detail, Family, Fault, Role, Standing, Suspicions, USUAL_BACKING};
 use crate::data::{Cell, Data, Property};
 use crate::inference::Factor;
 use crate::variable::{Outcome as Choice, Variables};
 use rayon::prelude::*;
+use rdfq_check::internal::{Dissent, STATED_ODDS, discovered_odds};
+use rdfq_check::{Origin, Severity};
 use rdfq_core::internal::{Names, Stop, TermId, xsd};
 use rdfq_core::patch::Patch;
 use rdfq_core::path::Path;
-use rdfq_core::relation::Relation;
-use rdfq_core::{Control, Error, Term};
+use rdfq_core::{Control, Error};
 use rdfq_dc::internal::{Binding, BoundRule, Outcome, Source, Test, evaluate};
-use rdfq_dc::{Check, Entity, Operand, Operator, Rule, Rules, Violations};
+use rdfq_dc::{Check, Entity, Operator, Rule, Rules, Violations};
+use rdfq_views::internal::relation::Relation;
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use std::collections::BTreeSet;
 
 /// Between sources, a stated dependency says that their claims are about one and the same fact.
 const CONTEST_TRUST: f64 = 20_000.0;
 const MOST_BACKING: f64 = 4.0;
+/// How many times as far a dependency is trusted if its many exceptions are all scattered.
+const NOISY_TRUST: f64 = 4.0;
 
 /// "Entities with the same `keys` have the same `target`."
 pub struct Dependency {
@@ -72,7 +75,23 @@ impl<'a> RuleSet<'a> {
         self.relation().entities()[row as usize]
     }
 
+    /// Those of plain comparisons, which the factor graph weighs.
     fn checked(&self) -> impl Iterator<Item = (&Rule, &BoundRule, &Outcome)> {
+        self.all_checked().filter(|it| !it.0.is_computed())
+    }
+
+    /// Each rule with a formula, a list or a pattern, how many entities it tested, and its exceptions.
+    pub fn computed(&self) -> impl Iterator<Item = (&Rule, usize, Vec<TermId>)> {
+        self.all_checked().filter(|it| it.0.is_computed()).map(|(rule, _, outcome)| {
+            (
+                rule,
+                outcome.support,
+                outcome.exceptions.iter().map(|&row| self.entity(row)).collect(),
+            )
+        })
+    }
+
+    fn all_checked(&self) -> impl Iterator<Item = (&Rule, &BoundRule, &Outcome)> {
         let all = self.rules.iter().zip(&self.binding.rules).zip(&self.outcomes);
         all.filter_map(|((rule, bound), outcome)| Some((rule, bound, outcome.as_ref()?)))
     }
@@ -112,10 +131,24 @@ impl<'a> RuleSet<'a> {
         let dependency = |(rule, bound, outcome): (&Rule, _, &Outcome)| {
             let (keys, target) = self.as_dependency(bound)?;
             let rate = outcome.exceptions.len() as f64 / outcome.support.max(1) as f64;
-            let error_rate = if rule.support().is_some() { rate / 2.0 } else { rate };
+            let error_rate = if rule.origin() != Origin::Stated { rate / 2.0 } else { rate };
             Some(Dependency { keys, target, error_rate })
         };
         self.checked().filter_map(dependency).collect()
+    }
+
+    fn dissent(&self, keys: &[Property], target: Property) -> Dissent {
+        let mut numbers = FxHashMap::<SmallVec<[TermId; 3]>, u32>::default();
+        let case = |(entity, _)| {
+            let only = |property| match self.data.values(Cell { property, entity }) {
+                &[only] => Some(only),
+                _ => None,
+            };
+            let (key, next) =
+                (keys.iter().map(|&it| only(it)).collect::<Option<_>>()?, numbers.len() as u32);
+            Some([*numbers.entry(key).or_insert(next), only(target)?.0])
+        };
+        Dissent::of(self.data.index(target).by_subject().groups().filter_map(case).collect())
     }
 
     fn constraint(&self, rule: &Rule, bound: &BoundRule, outcome: &Outcome) -> Constraint {
@@ -137,17 +170,41 @@ impl<'a> RuleSet<'a> {
             None if bound.tests.iter().all(orders_own_cells) => 30.0,
             None => 0.7,
         };
-        let is_stated = rule.support().is_none();
+        let is_stated = rule.origin() == Origin::Stated;
+        let family = match &dependency {
+            _ if is_stated => Family::Stated,
+            Some(_) => Family::Dependency,
+            None if bound.tests.iter().all(orders_own_cells) => Family::Bound,
+            None if bound.is_about_pairs()
+                && bound.tests.iter().all(|it| it.operator == Operator::Equal) =>
+            {
+                Family::Key
+            }
+            None => Family::OtherRule,
+        };
+        let is_doubted = family == Family::Dependency && !outcome.exceptions.is_empty();
+        let dissent = dependency
+            .as_ref()
+            .filter(|_| is_doubted)
+            .map(|(keys, target)| self.dissent(keys, *target));
+        let trust = match dissent {
+            _ if is_stated => STATED_ODDS,
+            Some(dissent) if dissent.is_noise() => NOISY_TRUST * usual_trust,
+            // Errors that have come since do not make the rule less true.
+            _ => {
+                discovered_odds(usual_trust, rule.record().unwrap_or(record))
+                    * (1.05 - dissent.map_or(0.05, |it| it.in_blocs))
+            }
+        };
         Constraint {
             kind: "rule",
+            family,
+            dissent,
             text: rule.text().to_owned(),
             record: Some(record),
-            trust: if is_stated {
-                STATED_TRUST
-            } else {
-                Constraint::discovered_trust(usual_trust, record)
-            },
+            trust,
             is_stated,
+            severity: if is_stated { Severity::Error } else { Severity::Warning },
             is_seen_by_context: dependency.is_some_and(|(keys, _)| keys.len() == 1),
         }
     }
@@ -183,7 +240,21 @@ impl<'a> RuleSet<'a> {
             let rows =
                 outcome.exceptions.iter().map(|&row| (row, Role::Exception)).chain(majorities);
             let columns = self.columns(bound);
-            let breach = |(row, role)| self.breach(constraint, bound, &columns, &sides, row, role);
+            let is_kept = |entity: &TermId| {
+                self.relation()
+                    .entities()
+                    .binary_search(entity)
+                    .is_ok_and(|row| !is_exception(&&(row as u32)))
+            };
+            let is_key = bound.tests.iter().all(|test| test.operator == Operator::Equal);
+            let breach = |(row, role)| {
+                let breach = self.breach(constraint, bound, &columns, &sides, row, role);
+                let rival = match breach.witnesses[..] {
+                    [only] => Some(only),
+                    _ => breach.witnesses.iter().copied().find(|it| is_key && is_kept(it)),
+                };
+                Breach { rival, ..breach }
+            };
             let mut breaches: Vec<_> = rows.map(breach).collect();
             breaches.extend(self.gaps(constraint, rule, bound, &sides));
             breaches
@@ -211,14 +282,15 @@ impl<'a> RuleSet<'a> {
         let entity = self.entity(row);
         let cells: SmallVec<[_; 2]> =
             columns.iter().map(|&(_, property)| Cell { property, entity }).collect();
-        let conflicts = sides.iter().flat_map(|side| {
-            side.partners(row, None).into_iter().filter(move |&other| {
-                rule.tests
-                    .iter()
-                    .all(|test| test.holds_on_rows(self.relation(), side.pair(row, other)))
-            })
-        });
-        let conflicts: Vec<_> = conflicts.map(|other| self.entity(other)).collect();
+        let (mut conflicts, mut fellows) = (Vec::new(), Vec::new());
+        for side in sides {
+            for other in side.partners(row, None) {
+                let holds =
+                    |test: &Test| test.holds_on_rows(self.relation(), side.pair(row, other));
+                if rule.tests.iter().all(holds) { &mut conflicts } else { &mut fellows }
+                    .push(self.entity(other));
+            }
+        }
         let mut proposals =
             cells.first().map_or(Vec::new(), |cell| self.commonest(cell.property, &conflicts));
         for test in rule.tests.iter().filter(|test| test.operator == Operator::NotEqual) {
@@ -235,20 +307,32 @@ impl<'a> RuleSet<'a> {
             Some(&other) => Detail::Partner(other),
             None => Detail::Cells,
         };
-        let backing = self.backing(rule, sides, row, &conflicts);
-        Breach { constraint, entity, role, cells, fault: Fault::Rule, proposals, detail, backing }
+        let backing = self.backing(rule, conflicts.len(), fellows.len());
+        Breach {
+            constraint,
+            entity,
+            role,
+            cells,
+            fault: Fault::Rule,
+            proposals,
+            detail,
+            witnesses: conflicts,
+            fellows: if self.as_dependency(rule).is_some() { fellows } else { Vec::new() },
+            is_explained: false,
+            rival: None,
+            backing,
+        }
     }
 
     /// Against a rule of agreement, it is numbers that count: one dissenter among many is suspect,
     /// and one against one is not.
-    fn backing(&self, rule: &BoundRule, sides: &[Side], row: u32, conflicts: &[TermId]) -> f64 {
+    fn backing(&self, rule: &BoundRule, conflicts: usize, fellows: usize) -> f64 {
         let asks_agreement = |test: &Test| test.is_across() && test.operator == Operator::NotEqual;
-        let Some(side) = sides.first().filter(|_| rule.tests.iter().any(asks_agreement)) else {
+        if !rule.tests.iter().any(asks_agreement) {
             return USUAL_BACKING;
-        };
-        let fellows = side.partners(row, None).len().saturating_sub(conflicts.len());
+        }
         let most = if self.as_dependency(rule).is_some() { MOST_BACKING } else { USUAL_BACKING };
-        backing_of(conflicts.len() as f64 / (1 + fellows) as f64).min(most)
+        backing_of(conflicts as f64 / (1 + fellows) as f64).min(most)
     }
 
     /// What is wrong in a breach of the rule that is this constraint.
@@ -293,12 +377,18 @@ impl<'a> RuleSet<'a> {
         let cell = |row| Cell { property, entity: self.entity(row) };
         let empty: Vec<_> =
             keyed.iter().filter(|&row| self.data.values(cell(row)).is_empty()).collect();
-        if rule.support().is_some() && 50 * empty.len() > keyed.len() {
+        let is_stated = rule.origin() == Origin::Stated;
+        // A table's blanks are filled by the vote of all its columns.
+        if !is_stated && (self.data.is_table_column(property) || 50 * empty.len() > keyed.len()) {
             return Vec::new();
         }
         let gap = |row| {
             let partners: Vec<_> =
                 side.partners(row, None).into_iter().map(|it| self.entity(it)).collect();
+            let is_alike =
+                |&other: &TermId| self.data.classes(other) == self.data.classes(self.entity(row));
+            let partners: Vec<_> =
+                partners.into_iter().filter(|it| is_stated || is_alike(it)).collect();
             let gap = Breach::at(
                 constraint,
                 cell(row),
@@ -309,6 +399,7 @@ impl<'a> RuleSet<'a> {
                 role: Role::Bystander,
                 proposals: self.commonest(property, &partners),
                 backing: backing_of(partners.len() as f64),
+                witnesses: partners,
                 ..gap
             })
         };
@@ -322,22 +413,22 @@ impl<'a> RuleSet<'a> {
         control: &Control,
     ) -> Result<Option<Vec<Standing>>, Error> {
         let standing = |(rule, _, outcome): (&Rule, _, &Outcome)| Standing {
-            properties: properties_of(rule).cloned().collect(),
+            properties: rule.properties().cloned().collect(),
             ..Standing::new(rule.text(), outcome.violations)
         };
-        let mut standings: Vec<_> = self.checked().map(standing).collect();
+        let mut standings: Vec<_> = self.all_checked().map(standing).collect();
         let changed: BTreeSet<_> =
             patch.removed().chain(patch.added()).map(|it| it.triple().property()).collect();
         let is_touched = |rule: &Rule| {
-            rule.query().is_some() || properties_of(rule).any(|it| changed.contains(it))
+            rule.query().is_some() || rule.properties().any(|it| changed.contains(it))
         };
-        if patch.is_empty() || !self.checked().any(|(rule, ..)| is_touched(rule)) {
+        if patch.is_empty() || !self.all_checked().any(|(rule, ..)| is_touched(rule)) {
             return Ok(Some(standings));
         }
         let repaired = &patch.apply(&self.data.graph)?;
         // A repair may have removed a property's last value, and the rules on it then test nothing.
         let left: Vec<_> = repaired.properties().collect();
-        let applies = |rule: &Rule| properties_of(rule).all(|it| left.binary_search(it).is_ok());
+        let applies = |rule: &Rule| rule.properties().all(|it| left.binary_search(it).is_ok());
         let mut outcomes = self.outcomes.iter();
         let rules = self.rules.filtered(|rule| {
             outcomes.next().is_some_and(Option::is_some) && is_touched(rule) && applies(rule)
@@ -345,7 +436,7 @@ impl<'a> RuleSet<'a> {
         let report = Check::new().with_control(control.clone()).run(repaired, &rules)?;
         let mut results = report.rules().iter();
         for (standing, (rule, ..)) in
-            standings.iter_mut().zip(self.checked()).filter(|(_, it)| is_touched(it.0))
+            standings.iter_mut().zip(self.all_checked()).filter(|(_, it)| is_touched(it.0))
         {
             let violations = if applies(rule) { results.next() } else { None };
             standing.after = violations.map_or(0, Violations::count);
@@ -354,7 +445,7 @@ impl<'a> RuleSet<'a> {
                 standing.violators.sort_unstable();
             }
         }
-        Ok(report.incomplete().is_none().then_some(standings))
+        Ok((report.rules().len() == rules.len()).then_some(standings))
     }
 
     /// Factors for every variable in a rule's columns, since a repair must not break a rule either.
@@ -421,14 +512,4 @@ impl<'a> RuleSet<'a> {
 /// Five witnesses bear a rule out as far as it is trusted, and ten as far as any number can.
 fn backing_of(witnesses: f64) -> f64 {
     (witnesses / 5.0).powi(2).min(MOST_BACKING)
-}
-
-fn properties_of(rule: &Rule) -> impl Iterator<Item = &Term> {
-    let operands =
-        rule.predicates().iter().flat_map(|it| std::iter::once(it.left()).chain(it.right()));
-    let paths = operands.filter_map(|operand| match operand {
-        Operand::Cell(_, path) => Some(path),
-        _ => None,
-    });
-    paths.chain(rule.context()).flat_map(Path::properties)
 }

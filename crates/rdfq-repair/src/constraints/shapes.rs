@@ -1,69 +1,77 @@
 //! SHACL shapes, as a source of suspects and as a check on repairs.
 
 use super::{
-    Breach, Constraint, Detail, Fault, Role, STATED_TRUST, Standing, Suspicions, USUAL_BACKING,
+    Breach, Constraint, Detail, FEW_CATEGORIES, Family, Fault, Role, Standing, Suspicions,
+    USUAL_BACKING,
 };
 use crate::data::{Cell, Data, Property};
+use rdfq_check::internal::{STATED_ODDS, discovered_odds};
+use rdfq_check::{Evidence, Origin};
 use rdfq_core::internal::{TermId, Value, local_name};
 use rdfq_core::overlay::Overlay;
 use rdfq_core::patch::Patch;
 use rdfq_core::path::Path;
 use rdfq_core::{Control, Error, Incomplete};
-use rdfq_shacl::internal::{ConstraintId, Probe};
-use rdfq_shacl::{Discovered, Shapes, ValidationResult, Validator};
+use rdfq_shacl::internal::{ConstraintId, Probe, Records};
+use rdfq_shacl::{ValidationResult, Validator};
 use std::collections::BTreeMap;
-
-/// Shapes, and who vouches for them.
-#[derive(Clone, Debug)]
-pub enum GivenShapes {
-    Stated(Shapes),
-    Discovered(Discovered),
-}
 
 pub struct ShapeSet<'a> {
     data: &'a Data,
     validator: Validator,
     /// The sentence of each violated constraint, and its number of results.
     violated: BTreeMap<ConstraintId, (String, u64)>,
+    /// The results about entities that the data never mentions, which have no cells.
+    pub outside: Vec<Evidence>,
     pub incomplete: Option<Incomplete>,
 }
 
 impl<'a> ShapeSet<'a> {
     pub fn check(
         data: &'a Data,
-        given: &GivenShapes,
+        validator: Validator,
         control: &Control,
         suspicions: &mut Suspicions,
     ) -> Result<Self, Error> {
-        let (shapes, discovered) = match given {
-            GivenShapes::Stated(shapes) => (shapes, None),
-            GivenShapes::Discovered(discovered) => (discovered.shapes(), Some(discovered)),
-        };
-        let validator = Validator::new(shapes).with_control(control.clone());
+        let validator = validator.with_control(control.clone());
+        let (shapes, records) = (validator.shapes(), Records::of(validator.shapes()));
         let report = validator.run(&data.graph)?;
         let mut by_constraint = BTreeMap::<_, Vec<_>>::new();
         for result in report.results() {
             by_constraint.entry(result.constraint_id()).or_default().push(result);
         }
         let mut reader = Reader { data, probe: Probe::new(shapes, &data.graph, control.clone()) };
-        for results in by_constraint.values() {
-            let mined = discovered.and_then(|all| all.constraint_of(results[0]));
-            let record = mined.map(|it| [it.support(), it.exception_count()]);
-            let judged_by = record.or_else(|| reader.record_if_stored_discovery(results));
+        // The order of a shapes graph changes when it is stored, and that of its sentences does not.
+        let mut in_order: Vec<_> = by_constraint.iter().collect();
+        in_order.sort_by_key(|(_, results)| results[0].constraint());
+        for (&id, results) in in_order {
+            let judged_by = records
+                .is_discovered(id)
+                .then(|| records.figures(id).unwrap_or_else(|| reader.likely_figures(results)));
+            let failing = results.chunk_by(|a, b| a.entity() == b.entity()).count();
+            // Its support is known only for the data on which it was found.
+            let record = records.figures(id).filter(|&[_, exceptions]| exceptions == failing);
+            let origin = if judged_by.is_some() { Origin::Discovered } else { Origin::Stated };
             let mut by_trust = BTreeMap::<_, Vec<_>>::new();
             for &result in results {
-                let trust = judged_by.map_or(STATED_TRUST, |it| {
-                    Constraint::discovered_trust(reader.usual_trust(result), it)
-                });
+                let trust = judged_by
+                    .map_or(STATED_ODDS, |it| discovered_odds(reader.usual_trust(result), it));
                 by_trust.entry(trust.to_bits()).or_default().push(result);
             }
             for (trust, results) in by_trust {
                 let constraint = suspicions.add(Constraint {
                     kind: "shape",
+                    family: if origin == Origin::Stated {
+                        Family::Stated
+                    } else {
+                        family(results[0])
+                    },
+                    dissent: None,
                     text: results[0].constraint().to_owned(),
                     record,
                     trust: f64::from_bits(trust),
-                    is_stated: judged_by.is_none(),
+                    is_stated: origin == Origin::Stated,
+                    severity: results[0].gravity(origin),
                     is_seen_by_context: false,
                 });
                 suspicions.breaches.extend(reader.breaches(constraint, &results));
@@ -73,15 +81,9 @@ impl<'a> ShapeSet<'a> {
             (id, (results[0].constraint().to_owned(), results.len() as u64))
         };
         let violated = by_constraint.into_iter().map(summary).collect();
-        Ok(Self {
-            data,
-            validator,
-            violated,
-            incomplete: report
-                .incomplete()
-                .or(discovered.and_then(Discovered::incomplete))
-                .cloned(),
-        })
+        let outside = report.results().iter().filter(|it| data.store().id(it.entity()).is_none());
+        let outside = outside.map(|it| it.evidence(&records)).collect();
+        Ok(Self { data, validator, violated, outside, incomplete: report.incomplete().cloned() })
     }
 
     /// How each constraint fares under `patch`. `None` if that is not known.
@@ -119,6 +121,17 @@ fn component(result: &ValidationResult) -> &str {
     local_name(result.component().text()).trim_end_matches("ConstraintComponent")
 }
 
+fn family(result: &ValidationResult) -> Family {
+    match component(result) {
+        "LessThan" | "LessThanOrEquals" => Family::Bound,
+        "Datatype" | "NodeKind" => Family::Kind,
+        "MaxCount" | "UniqueLang" => Family::TooMany,
+        "MinCount" | "HasValue" => Family::TooFew,
+        "MinInclusive" | "MaxInclusive" => Family::Extreme,
+        _ => Family::OtherShape,
+    }
+}
+
 /// Turns validation results into breaches.
 struct Reader<'a> {
     data: &'a Data,
@@ -142,9 +155,12 @@ impl Reader<'_> {
             // A day among years, or a long among integers, is odd but may well be true.
             ("Datatype", Some(Value::Time(_)), Some(Value::Time(_)))
             | ("Datatype", Some(Value::Number(_)), Some(Value::Number(_))) => 0.4,
+            // So may a proper date or number among free text.
+            ("Datatype", Some(Value::Time(_) | Value::Number(_)), Some(Value::Text)) => 0.2,
+            // Text is text, with a language tag or without.
+            ("Datatype", Some(Value::Text), Some(Value::Text)) => 0.1,
             ("Datatype" | "NodeKind", ..) => 4.0,
-            // Two of a few categories contradict each other, where two places may both be right.
-            ("MaxCount", ..) if column.is_some_and(|it| it.counts.len() <= 10) => 4.0,
+            ("MaxCount", ..) if column.is_some_and(|it| it.counts.len() <= FEW_CATEGORIES) => 4.0,
             ("MaxCount", ..) => 0.8,
             ("MinCount" | "HasValue" | "Class" | "UniqueLang", ..) => 0.2,
             _ => 0.4,
@@ -178,7 +194,6 @@ impl Reader<'_> {
         let breach = |same: &[&ValidationResult]| {
             let (result, message) = (same[0], same[0].message().to_owned());
             let Some(cell) = self.cell(result) else {
-                // A target that the data never mentions has no id, and so no finding here.
                 let entity = self.data.store().id(result.entity())?;
                 let property =
                     result.path().and_then(|path| path.properties().first().copied().cloned());
@@ -192,6 +207,10 @@ impl Reader<'_> {
                     fault: Fault::Together,
                     proposals,
                     detail,
+                    witnesses: Vec::new(),
+                    rival: None,
+                    fellows: Vec::new(),
+                    is_explained: false,
                     backing: USUAL_BACKING,
                 });
             };
@@ -213,11 +232,12 @@ impl Reader<'_> {
             .collect()
     }
 
-    /// A shape that still has the IRI which discovery gave it was not written by a person. Its record
-    /// is lost, so the size of its property stands in for its support.
-    fn record_if_stored_discovery(&self, results: &[&ValidationResult]) -> Option<[usize; 2]> {
-        let tested = self.cell(results[0]).map_or(0, |cell| self.data.column(cell.property).total);
-        results[0].shape().text().starts_with("urn:rdfq:shape:").then_some([tested, results.len()])
+    /// Version 1 stored no support, so the size of the shape's property stands in for it.
+    fn likely_figures(&self, results: &[&ValidationResult]) -> [usize; 2] {
+        [
+            self.cell(results[0]).map_or(0, |cell| self.data.column(cell.property).total),
+            results.len(),
+        ]
     }
 
     fn cell(&self, result: &ValidationResult) -> Option<Cell> {

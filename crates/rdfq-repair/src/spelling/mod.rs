@@ -5,19 +5,23 @@
 //! search is linear in the distinct values.
 
 mod characters;
-mod halves;
-mod slip;
+mod habits;
+mod words;
 
 use crate::data::{Data, Property};
 use characters::Characters;
-use halves::Halves;
+pub use habits::{Habits, form};
+use rdfq_check::internal::Halves;
+pub use rdfq_check::internal::Slip;
 use rdfq_core::TermKind;
 use rdfq_core::internal::{TermId, Value};
-pub use slip::Slip;
 use std::cell::OnceCell;
+pub use words::{Words, words};
 
 /// How far to look on each side, in each of the two orders.
 const WINDOW: usize = 6;
+/// A half that many values share tells them apart no better than their order does.
+const MOST_PER_HALF: usize = 16;
 /// A value that occurs this often is worth looking for behind any rare one.
 pub const COMMON: u32 = 8;
 /// The share of new values that are honest variations on another: Jon beside John.
@@ -28,7 +32,7 @@ pub struct Speller<'a> {
     property: Property,
     /// Empty where most values are unique, so that only the common ones can have been meant.
     backwards: Vec<TermId>,
-    common: Halves<'a>,
+    common: Halves,
     characters: OnceCell<Characters>,
 }
 
@@ -36,9 +40,12 @@ impl<'a> Speller<'a> {
     /// `None` where no text repeats much, so that being rare says nothing of a spelling.
     pub fn new(data: &'a Data, property: Property) -> Option<Self> {
         let column = data.column(property);
-        let common =
-            column.counts.iter().filter(|it| it.1 >= COMMON && can_be_misspelt(data, it.0));
-        let common = Halves::new(common.map(|&(value, _)| (value, data.text(value))));
+        let mut common = Halves::default();
+        for &(value, _) in column.counts.iter().filter(|it| it.1 >= COMMON) {
+            if can_be_misspelt(data, value) && data.text(value).len() > 3 {
+                common.insert(data.text(value), 0, value.0, MOST_PER_HALF);
+            }
+        }
         let mut backwards = Vec::new();
         if column.novelty <= 0.5 && column.counts.iter().any(|it| can_be_misspelt(data, it.0)) {
             backwards.extend(literals(data, property));
@@ -54,7 +61,8 @@ impl<'a> Speller<'a> {
             return Vec::new();
         }
         let column = self.data.column(self.property);
-        let mut others: Vec<_> = self.common.sharing(self.data.text(written)).collect();
+        let mut others: Vec<_> =
+            self.common.sharing(self.data.text(written), 0).map(TermId).collect();
         if !self.backwards.is_empty() {
             let reversed = |value| self.data.text(value).bytes().rev();
             let around =
@@ -70,7 +78,7 @@ impl<'a> Speller<'a> {
         others.dedup();
         others
             .into_iter()
-            .filter_map(|meant| Some((meant, slip(self.data, meant, written)?)))
+            .filter_map(|meant| Some((meant, slip(self.data, self.property, meant, written)?)))
             .collect()
     }
 
@@ -96,12 +104,12 @@ pub fn can_be_misspelt(data: &Data, value: TermId) -> bool {
     matches!(data.store().value(value), Value::Text | Value::IllTyped)
 }
 
-pub fn slip(data: &Data, meant: TermId, written: TermId) -> Option<Slip> {
+pub fn slip(data: &Data, property: Property, meant: TermId, written: TermId) -> Option<Slip> {
     let store = data.store();
     if store.kind(meant) != TermKind::Literal || !can_be_misspelt(data, written) {
         return None;
     }
     let [meant, written] = [meant, written].map(|value| store.term(value));
-    let slip = Slip::between(meant.text(), written.text())?;
+    let slip = data.habits(property).slip(meant.text(), written.text())?;
     (meant.language() == written.language()).then_some(slip)
 }

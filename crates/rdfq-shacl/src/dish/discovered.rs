@@ -1,9 +1,11 @@
 //! What discovery found: ranked, worded and written as shapes.
 
 use super::document::Document;
+use super::json::Body;
 use super::layout::{NAMESPACE, lay_out};
 use super::miner::Miner;
 use super::outline::Placed;
+use super::records;
 use crate::model::{Constraint, sh};
 use crate::probe::ConstraintId;
 use crate::words::{Words, names_with};
@@ -11,19 +13,37 @@ use crate::{Shapes, ValidationResult};
 use rdfq_core::internal::{Provenance, count, percent, thousands, write_document};
 use rdfq_core::{Error, Graph, Incomplete, Term, path::Path};
 use rustc_hash::FxHashMap;
-use serde_json::json;
 use std::io::{self, Write};
+
+const PAIRS: [&str; 4] = ["lessThan", "lessThanOrEquals", "equals", "disjoint"];
+/// These only describe the values that happen to be there.
+const DESCRIPTIONS: [&str; 9] = [
+    "minInclusive",
+    "maxInclusive",
+    "minLength",
+    "maxLength",
+    "nodeKind",
+    "datatype",
+    "languageIn",
+    "or",
+    "not",
+];
 
 /// One constraint that the data follows.
 #[derive(Clone, Debug)]
 pub struct DiscoveredConstraint {
-    target: Term,
-    shape: Term,
-    path: Option<Path>,
+    pub(super) target: Term,
+    pub(super) shape: Term,
+    /// The node shape that has the target.
+    pub(super) root: Term,
+    pub(super) path: Option<Path>,
     text: String,
     support: usize,
     exceptions: usize,
-    score: f64,
+    pub(super) score: f64,
+    parameter: &'static str,
+    /// The other property of a comparison.
+    operand: Option<Term>,
 }
 
 impl DiscoveredConstraint {
@@ -62,6 +82,28 @@ impl DiscoveredConstraint {
         self.score
     }
 
+    /// Whether it says more than the type, the range or the length of a value.
+    #[doc(hidden)]
+    pub fn is_telling(&self) -> bool {
+        !DESCRIPTIONS.contains(&self.parameter)
+    }
+
+    /// The local name of its parameter, such as `maxCount`.
+    #[doc(hidden)]
+    pub fn parameter_name(&self) -> &str {
+        self.parameter
+    }
+
+    /// The properties that it tests, or else its target.
+    #[doc(hidden)]
+    pub fn properties(&self) -> impl Iterator<Item = &Term> {
+        self.path
+            .as_ref()
+            .map_or(vec![&self.target], Path::properties)
+            .into_iter()
+            .chain(&self.operand)
+    }
+
     fn summary(&self) -> String {
         let (support, confidence) = (thousands(self.support), percent(self.confidence()));
         format!("{} (support {support}, confidence {confidence})", self.text)
@@ -72,16 +114,16 @@ impl DiscoveredConstraint {
 #[derive(Clone, Debug)]
 pub struct Discovered {
     shapes: Shapes,
-    document: Document,
-    constraints: Vec<DiscoveredConstraint>,
+    pub(super) document: Document,
+    pub(super) constraints: Vec<DiscoveredConstraint>,
     positions: FxHashMap<ConstraintId, usize>,
-    tolerance: f64,
-    min_support: usize,
-    incomplete: Option<Incomplete>,
+    pub(super) tolerance: f64,
+    pub(super) min_support: usize,
+    pub(super) incomplete: Option<Incomplete>,
 }
 
 /// What tells a constraint from others of its shape that have the same parameter.
-fn mark<'a>(shapes: &'a Shapes, constraint: &'a Constraint) -> Option<&'a Term> {
+pub(super) fn mark<'a>(shapes: &'a Shapes, constraint: &'a Constraint) -> Option<&'a Term> {
     match constraint {
         Constraint::Closed(_) | Constraint::In(_) => None,
         _ => constraint
@@ -98,41 +140,73 @@ impl Discovered {
         ranked: Vec<(f64, Placed)>,
         incomplete: Option<Incomplete>,
     ) -> Result<Self, Error> {
-        let graph = miner.data.graph.graph();
         let (scores, placed): (Vec<_>, Vec<_>) = ranked.into_iter().unzip();
         let (document, roots) = lay_out(miner, &placed);
+        let mut shapes = roots.clone();
+        for (shape, statements) in &document.0 {
+            statements
+                .iter()
+                .filter_map(|it| it.constraint)
+                .for_each(|at| shapes[at] = Some(shape.clone()));
+        }
+        let constraint = |(at, (target, found)): (usize, &Placed)| DiscoveredConstraint {
+            target: miner.data.graph.term(miner.targets.all[*target].term).to_term(),
+            shape: shapes[at].clone().expect("it was laid out"),
+            root: roots[at].clone().expect("it was laid out"),
+            path: None,
+            text: String::new(),
+            support: found.support,
+            exceptions: found.exceptions,
+            score: scores[at],
+            parameter: found.parameter,
+            operand: found
+                .argument
+                .terms()
+                .first()
+                .filter(|_| PAIRS.contains(&found.parameter))
+                .map(|&it| it.clone()),
+        };
+        let constraints = placed.iter().enumerate().map(constraint).collect();
+        let thresholds = (miner.tolerance, miner.min_support);
+        Self::assemble(miner.data.graph.graph(), document, constraints, thresholds, incomplete)
+    }
+
+    /// Reads the document as shapes, and words each constraint that has no sentence yet.
+    pub(super) fn assemble(
+        graph: &Graph,
+        document: Document,
+        mut constraints: Vec<DiscoveredConstraint>,
+        (tolerance, min_support): (f64, usize),
+        incomplete: Option<Incomplete>,
+    ) -> Result<Self, Error> {
         let mut statements = Vec::new();
-        let part = document.triples(|at, shape, parameter, argument| {
-            statements.push((at, shape.clone(), parameter.clone(), argument));
-        });
-        statements.sort_unstable_by_key(|statement| statement.0);
-        let own = ("shape".to_owned(), NAMESPACE.to_owned());
-        let names = names_with(graph.store().provenance().prefixes.iter().chain([&own]));
+        let part =
+            records::added_to(&document, &constraints).triples(|at, _, parameter, argument| {
+                statements.push((at, parameter.clone(), argument));
+            });
+        let own =
+            [("shape", NAMESPACE), records::PREFIX].map(|(a, b)| (a.to_owned(), b.to_owned()));
+        let names = names_with(graph.store().provenance().prefixes.iter().chain(&own));
         let provenance = Provenance { prefixes: names.prefixes().into(), ..Provenance::default() };
         let shapes = Shapes::from_graph(&Graph::assemble(vec![part], provenance))?;
-
         let words = Words::new(graph, &shapes);
-        let by_id: FxHashMap<_, _> = shapes.shapes.iter().map(|s| Some(&s.id)).zip(0..).collect();
-        let (mut constraints, mut positions) = (Vec::new(), FxHashMap::default());
-        for (at, id, parameter, argument) in statements {
-            let (position, root): (usize, usize) = (by_id[&Some(&id)], by_id[&roots[at].as_ref()]);
-            let (shape, (target, found)) = (&shapes.shapes[position], &placed[at]);
+        let by_id: FxHashMap<_, _> = shapes.shapes.iter().map(|it| &it.id).zip(0..).collect();
+        let mut positions = FxHashMap::default();
+        for (at, parameter, argument) in statements {
+            let found = &mut constraints[at];
+            let (position, root): (usize, usize) = (by_id[&found.shape], by_id[&found.root]);
+            let shape = &shapes.shapes[position];
             let is_stated = |it: &Constraint| {
                 sh(it.parameter()) == parameter && mark(&shapes, it).is_none_or(|m| *m == argument)
             };
             let constraint = shape.constraints.iter().position(is_stated).expect("it was written");
             positions.insert(ConstraintId { shape: position, constraint }, at);
-            constraints.push(DiscoveredConstraint {
-                target: miner.data.graph.term(miner.targets.all[*target].term).to_term(),
-                text: words.sentence(&shapes.shapes[root], shape, &shape.constraints[constraint]),
-                shape: id,
-                path: shape.path.clone(),
-                support: found.support,
-                exceptions: found.exceptions,
-                score: scores[at],
-            });
+            if found.text.is_empty() {
+                found.text =
+                    words.sentence(&shapes.shapes[root], shape, &shape.constraints[constraint]);
+                found.path.clone_from(&shape.path);
+            }
         }
-        let Miner { tolerance, min_support, .. } = *miner;
         Ok(Self { shapes, document, constraints, positions, tolerance, min_support, incomplete })
     }
 
@@ -172,7 +246,8 @@ impl Discovered {
     pub fn write_turtle(&self, mut out: impl Write) -> io::Result<()> {
         writeln!(out, "# {}\n", self.heading())?;
         let names = names_with(&self.shapes.graph.store().provenance().prefixes);
-        self.document.write_turtle(out, &names, |at| self.constraints[at].summary())
+        records::added_to(&self.document, &self.constraints)
+            .write_turtle(out, &names, |at| self.constraints[at].summary())
     }
 
     /// Writes a line for each constraint.
@@ -183,24 +258,11 @@ impl Discovered {
 
     /// Writes the constraints as one JSON document.
     pub fn write_json(&self, out: impl Write) -> io::Result<()> {
-        let names = names_with([]);
-        let shapes = self.constraints.iter().map(|found| {
-            json!({
-                           "target": names.json_property(&found.target),
-                           "path": found.path.as_ref().map(|path| match path.as_property() {
-            Some(property) => names.json_property(property),
-            None => path.to_string().into(),
-            }),
-                           "shape": found.shape.to_string(),
-                           "text": found.text,
-                           "support": found.support,
-                           "exceptions": found.exceptions,
-                           "confidence": found.confidence(),
-                           "score": found.score,
-                       })
-        });
-        let mut body = json!({"tolerance": self.tolerance, "min_support": self.min_support});
-        body["shapes"] = shapes.collect();
-        write_document(out, body, self.incomplete())
+        write_document(out, self.body(), self.incomplete())
+    }
+
+    pub(super) fn body(&self) -> Body<'_> {
+        let (tolerance, min_support) = (self.tolerance, self.min_support);
+        Body { tolerance, min_support, shapes: &self.constraints }
     }
 }

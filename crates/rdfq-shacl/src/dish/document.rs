@@ -8,13 +8,13 @@ use rdfq_core::Term;
 use rdfq_core::internal::{Names, Part, rdf, xsd};
 use std::io::{self, Write};
 
-pub(crate) const FORMAT_VERSION: u64 = 1;
+pub(crate) const FORMAT_VERSION: u64 = 2;
 pub(crate) const VERSION_PROPERTY: &str = "urn:rdfq:formatVersion";
 const DOCUMENT: &str = "urn:rdfq:shapes";
 /// A longer list gets a line for each member.
 const WIDEST_LIST: usize = 72;
 
-/// The object of a statement. A `&str` is a local name in SHACL's namespace.
+/// The object of a statement. A `&str` is an IRI, or a local name in SHACL's namespace.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Object {
     Term(Term),
@@ -22,7 +22,11 @@ pub(super) enum Object {
     Node(Vec<(&'static str, Object)>),
 }
 
-fn number(number: u64) -> Term {
+fn key(name: &str) -> Term {
+    if name.contains(':') { Term::iri(name) } else { sh(name) }
+}
+
+pub(super) fn number(number: u64) -> Term {
     Term::typed(&number.to_string(), xsd::INTEGER)
 }
 
@@ -83,7 +87,7 @@ impl Object {
             }
             Self::Node(statements) => {
                 let statement = |(name, object): &(&str, Self)| {
-                    format!("{} {}", speller.spell(&sh(name)), object.turtle(speller, indent))
+                    format!("{} {}", speller.spell(&key(name)), object.turtle(speller, indent))
                 };
                 format!("[ {} ]", statements.iter().map(statement).collect::<Vec<_>>().join(" ; "))
             }
@@ -176,7 +180,7 @@ impl Triples {
                 let node = self.blank();
                 for (name, object) in statements {
                     let object = self.node(object).0;
-                    self.add(&node, &sh(name), &object);
+                    self.add(&node, &key(name), &object);
                 }
                 (node, None)
             }

@@ -10,7 +10,7 @@ use super::miner::{Found, Mined, Miner};
 use crate::model::Constraint;
 use rayon::prelude::*;
 use rdfq_core::internal::TermId;
-use rdfq_core::internal::hitting_sets::{Hypergraph, Search};
+use rdfq_views::internal::hitting_sets::{Hypergraph, Search};
 use rustc_hash::FxHashMap;
 
 /// A bitmap is one word. The conditions that split the entities most evenly are taken.

@@ -13,6 +13,7 @@ mod counts;
 mod discovered;
 mod document;
 mod evidence;
+mod json;
 mod kinds;
 mod layout;
 mod lists;
@@ -21,11 +22,15 @@ mod outline;
 mod pairs;
 mod patterns;
 mod ranking;
+mod records;
 mod redundancy;
+mod selection;
 mod targets;
+mod union;
 
 pub use discovered::{Discovered, DiscoveredConstraint};
 pub(crate) use document::{FORMAT_VERSION, VERSION_PROPERTY};
+pub use records::Records;
 
 use crate::plan::Data;
 use miner::Miner;

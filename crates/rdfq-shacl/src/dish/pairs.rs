@@ -10,6 +10,7 @@ use super::miner::{Found, Mined, Miner};
 use super::targets::Entities;
 use crate::model::{Constraint, Order};
 use crate::plan::sorted;
+use rdfq_check::internal::crosses_smoothly;
 use rdfq_core::internal::{TermId, Value, xsd};
 
 /// Strangers must break a condition at least this many times, and at least this share of the time.
@@ -98,6 +99,16 @@ impl<'a> Miner<'a> {
         let Some(found) = found.filter(|found| is_portable || found.exceptions > 0) else {
             return Ok(None);
         };
+        let difference = |&(entity, values): &Cell<'_>| {
+            let high = graph.value(*graph.objects(entity, right.property).first()?).magnitude()?;
+            Some(high - graph.value(*values.last()?).magnitude()?)
+        };
+        let differences = || Vec::from_iter(column.cells.iter().filter_map(difference));
+        if found.exceptions > 0
+            && crosses_smoothly(&differences(), matches!(right.scale, Some((Family::Date, _))))
+        {
+            return Ok(None);
+        }
         // SHACL fails two dates that it cannot compare, such as a day and a year. They are no error.
         let is_unordered = |a, b| match (graph.value(a), graph.value(b)) {
             (Value::Time(x), Value::Time(y)) => {

@@ -34,14 +34,19 @@ const CONSTRAINTS: &[&str] = &[
     "sh:or ( :S1 :Leaf )",
     "sh:xone ( :Leaf [ sh:class :n0 ] )",
     "sh:closed true",
+    "sh:class ( :n1 :n2 )",
+    "sh:subsetOf ( :p :q )",
+    "sh:someValue :Leaf",
+    "sh:rootClass :n1",
+    "sh:uniqueValuesFor :q",
     "sh:qualifiedValueShape :S0 ; sh:qualifiedMinCount 1",
 ];
 
-fn shapes(random: &mut fastrand::Rng) -> Shapes {
+fn shapes(random: &mut fastrand::Rng, targets: &[&'static str]) -> Shapes {
     let mut text = ":Leaf sh:path :q ; sh:class :n2 .".to_owned();
     for number in 0..3 {
         let [target, path, constraint] =
-            [TARGETS, PATHS, CONSTRAINTS].map(|of| random.choice(of).unwrap());
+            [targets, PATHS, CONSTRAINTS].map(|of| random.choice(of).unwrap());
         text += &format!(":S{number} {target} ; sh:path {path} ; {constraint} .");
     }
     Shapes::from_graph(&graph(&text)).unwrap()
@@ -68,7 +73,10 @@ fn keys<'a>(results: impl IntoIterator<Item = &'a ValidationResult>) -> Vec<Stri
 fn validating_a_change_equals_validating_everything_again() {
     let (mut random, mut effects) = (fastrand::Rng::with_seed(4), 0);
     for _ in 0..2000 {
-        let (validator, data) = (Validator::new(&shapes(&mut random)), triples(&mut random, 14, 7));
+        let (validator, data) = (
+            Validator::new(&shapes(&mut random, &[TARGETS, &["sh:targetWhere :Leaf"]].concat())),
+            triples(&mut random, 14, 7),
+        );
         let mut change = Overlay::new(&data);
         change.remove(&data.triples().nth(random.usize(..data.len())).unwrap());
         triples(&mut random, 1, 9).triples().for_each(|triple| _ = change.insert(&triple));
@@ -89,7 +97,7 @@ fn validating_a_change_equals_validating_everything_again() {
 fn a_probe_equals_validating_the_entity_with_other_values() {
     let mut random = fastrand::Rng::with_seed(5);
     for _ in 0..200 {
-        let (shapes, data) = (shapes(&mut random), triples(&mut random, 14, 7));
+        let (shapes, data) = (shapes(&mut random, TARGETS), triples(&mut random, 14, 7));
         let mut probe = Probe::new(&shapes, &data, Control::new());
         for old in data.triples() {
             let (entity, property) = (old.subject(), old.property());

@@ -79,12 +79,10 @@ pub fn exceptions_by_the_validator(found: &Discovered, data: &Graph, tolerance: 
 fn a_stored_file_states_its_format_and_a_later_one_gets_a_warning() {
     let data: String = (0..30).map(|n| format!(":p{n} a :Person ; :age {n} .")).collect();
     let written = turtle(&Discovery::new().run(&graph(&data)).unwrap());
-    assert_eq!(written, include_str!("shapes-format-1.ttl"));
+    assert_eq!(written, include_str!("shapes-format-2.ttl"));
     let warnings = |text: &str| Shapes::from_graph(&graph(text)).unwrap().warnings().len();
-    assert_eq!(
-        (warnings(&written), warnings(&written.replace("Version> 1", "Version> 2"))),
-        (0, 1)
-    );
+    let later = written.replace("Version 2", "Version 3");
+    assert_eq!([include_str!("shapes-format-1.ttl"), &written, &later].map(warnings), [0, 0, 1]);
 }
 
 #[test]

@@ -2,12 +2,17 @@
 #![allow(clippy::disallowed_methods, clippy::disallowed_types, reason = "tests read the corpus")]
 #![allow(clippy::disallowed_macros, reason = "tests print their figures")]
 
+#[cfg(feature = "sparql")]
+mod advanced;
 mod change;
 mod corpus;
 mod discovery;
 mod hito;
 mod planted;
 mod validation;
+mod verdicts;
+#[cfg(feature = "rdf-12")]
+mod version_1_2;
 #[cfg(feature = "sparql")]
 mod w3c;
 

@@ -81,7 +81,7 @@ fn an_optional_short_text_is_described() {
         _ => format!(":p{n} a :Person ; :givenName '{}{n}'@en .", "a".repeat(n % 11)),
     };
     let expected = [
-        "For each Person, givenName is a valid rdf:langString",
+        "For each Person, givenName is text with a language tag",
         "For each Person, givenName has at most one value",
         "For each Person, givenName has at least 1 character",
         "For each Person, givenName has at most 50 characters",

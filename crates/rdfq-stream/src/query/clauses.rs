@@ -4,21 +4,14 @@ use super::terms::{Parser, is_name_char};
 use super::{Grouping, Query, Slot};
 use crate::event::{Millis, millis};
 use crate::expression::Expression;
-use rdfq_core::internal::{Cursor, sparql_term};
+use rdfq_core::internal::sparql_term;
 use rdfq_core::{Error, Term};
 
 /// An event stays for this many answers at most, so one event cannot call for endless work.
 const MOST_STEPS_IN_RANGE: Millis = 1_000_000;
 
 pub(super) fn parse(file: &str, text: &str) -> Result<Query, Error> {
-    let mut parser = Parser {
-        cursor: Cursor::new(file, text),
-        query: Query::default(),
-        prefixes: Vec::new(),
-        aggregates: Vec::new(),
-        places: Vec::new(),
-        parts: 0,
-    };
+    let mut parser = Parser::new(file, text);
     parser.prologue()?;
     parser.projection()?;
     let window = parser.window()?;
@@ -31,11 +24,25 @@ pub(super) fn parse(file: &str, text: &str) -> Result<Query, Error> {
     Ok(parser.query)
 }
 
+/// The name, range and step of the window whose `NAMED` is at `offset`.
+#[cfg(feature = "sparql")]
+pub(crate) fn timing_at(
+    file: &str,
+    text: &str,
+    offset: usize,
+) -> Result<(String, Millis, Millis), Error> {
+    let mut parser = Parser::new(file, text);
+    parser.cursor.advance(offset - parser.cursor.position());
+    Ok((parser.window()?, parser.query.range, parser.query.step))
+}
+
 impl Parser<'_> {
     fn prologue(&mut self) -> Result<(), Error> {
         loop {
             if self.accept("REGISTER") {
-                self.expect("STREAM")?;
+                if !self.accept("RSTREAM") {
+                    self.expect("STREAM")?;
+                }
                 self.label("the name of the answers")?;
                 self.expect("AS")?;
             } else if self.accept("PREFIX") {
@@ -268,7 +275,9 @@ impl Parser<'_> {
 
         let (mut known, mut problem) = (local.clone(), "in the WINDOW or the SERVICE");
         if groups.is_some() || !self.aggregates.is_empty() {
-            known.retain(|variable| groups.iter().flatten().any(|other| other == variable));
+            let is_grouped = |variable: &usize| groups.iter().flatten().any(|it| it == variable);
+            self.query.merges_remote_rows = !self.query.service.values.iter().all(is_grouped);
+            known.retain(is_grouped);
             for &key in &self.query.service.key {
                 self.require(&Expression::Variable(key), &known, "in GROUP BY, as the join needs")?;
             }

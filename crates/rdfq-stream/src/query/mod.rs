@@ -6,6 +6,8 @@ mod expressions;
 mod terms;
 
 pub use builder::QueryBuilder;
+#[cfg(feature = "sparql")]
+pub(crate) use clauses::timing_at;
 
 use crate::event::{Millis, duration};
 use crate::expression::Expression;
@@ -31,6 +33,11 @@ pub struct Query {
     /// The score, and whether the highest comes first.
     pub(crate) order: Option<(Expression, bool)>,
     pub(crate) limit: Option<usize>,
+    /// Whether it groups by less than all that the service gives, so that an entry's rows may be one group.
+    pub(crate) merges_remote_rows: bool,
+    /// If given, it is what answers, and the window's one pattern takes every triple.
+    #[cfg(feature = "sparql")]
+    pub(crate) algebra: Option<std::sync::Arc<crate::general::Algebra>>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -77,7 +84,26 @@ pub(crate) struct Service {
 impl Query {
     /// Reads a query. `file` is its name, for messages.
     pub fn parse(file: &str, text: &str) -> Result<Self, Error> {
-        clauses::parse(file, text)
+        let planned = clauses::parse(file, text);
+        #[cfg(feature = "sparql")]
+        if !planned.as_ref().is_ok_and(|it| !it.merges_remote_rows) {
+            return match crate::general::translate(file, text) {
+                Err(_) if planned.is_ok() || crate::general::is_in_dialect(text) => planned,
+                general => general,
+            };
+        }
+        planned
+    }
+
+    /// Whether it has a `SERVICE`.
+    pub fn has_service(&self) -> bool {
+        !self.service.key.is_empty()
+    }
+
+    /// Whether a [policy](crate::Policy) can rank its entries. If not, the oldest are refreshed.
+    #[doc(hidden)]
+    pub fn heeds_policy(&self) -> bool {
+        !self.selected.is_empty()
     }
 
     /// Starts a query whose window covers `range` and moves by `step`.

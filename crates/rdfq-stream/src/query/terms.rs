@@ -21,6 +21,11 @@ pub(super) fn is_name_char(c: char) -> bool {
 }
 
 impl<'a> Parser<'a> {
+    pub fn new(file: &'a str, text: &'a str) -> Self {
+        let (query, prefixes, aggregates, places, parts) = Default::default();
+        Self { cursor: Cursor::new(file, text), query, prefixes, aggregates, places, parts }
+    }
+
     /// Takes a keyword, in any case, if it is next.
     pub fn accept(&mut self, keyword: &str) -> bool {
         let word = self.cursor.rest().split(|c| !is_name_char(c) && c != ':').next();

@@ -40,6 +40,10 @@ fn check_people(folder: &Scratch, source: &str) {
         (&rows(folder)[0], &rows(folder)[1]["age"], rows(folder).len()),
         (&first, &json!(null), 7)
     );
+    let template = r#"{ use = "template", triples = "<urn:a> <urn:born> {born} ." }"#;
+    let query = "SELECT born FROM people WHERE id = 1";
+    run(&mut extract(folder, &format!(r#"{{ {source}, query = "{query}" }}, {template}, {ROWS}"#)));
+    assert!(rows(folder)[0]["object"].as_str().unwrap().ends_with("#date>"));
     assert!(refusal(&mut extract(folder, &steps("SELECT nmae FROM people"))).contains("nmae"));
     assert!(
         refusal(&mut extract(folder, &steps("SELECT id, id FROM people")))

@@ -4,7 +4,7 @@ use crate::read::DateOrder;
 use crate::value::Value;
 use crate::vocabulary::xsd;
 
-const MONTHS: [&str; 12] = [
+pub(super) const MONTHS: [&str; 12] = [
     "january",
     "february",
     "march",
@@ -67,6 +67,11 @@ pub(super) fn parse(text: &str, order: DateOrder) -> Option<Date> {
     };
     let time = if clock.is_empty() { String::new() } else { time_of_day(&clock[1..])? };
     valid(format!("{year:04}-{month:02}-{day:02}{time}"), lacks_century)
+}
+
+/// The day that `text` is in this order, as XSD spells it.
+pub fn day(text: &str, order: DateOrder) -> Option<String> {
+    parse(text, order).filter(|it| it.datatype == xsd::DATE).map(|it| it.spelling)
 }
 
 fn number(text: &str) -> Option<u32> {

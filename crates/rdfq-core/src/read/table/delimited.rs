@@ -1,26 +1,25 @@
-//! CSV and TSV: finding the layout, reading the rows, and writing a copy with some cells changed.
+//! CSV and TSV: finding the layout, and reading the rows.
 
 use super::Sheet;
 use super::records::{Cell, Record, Records};
 use crate::Error;
-use crate::error::nearest;
+use crate::advice::{DELIMITER, ENCODING};
 use crate::prose::count;
+use crate::read::Options;
 use crate::read::chunks::Chunk;
 use crate::read::problems::{Fault, Kind, Problem};
 use crate::read::sink::Source;
-use crate::read::{Format, Options};
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use std::collections::BTreeMap;
 
 /// The records under the header, and a sheet that has its columns.
-fn open<'a, 'o>(
+pub(super) fn open<'a, 'o>(
     source: &Source<'o>,
     text: &'a Chunk,
     is_tsv: bool,
 ) -> Result<(Records<'a>, Sheet<'o>), Error> {
     let fail = |fault: Fault| text.error(source.name, &fault);
     if let Some(at) = text.text.bytes().take(4).position(|byte| byte == 0) {
-        let cause = "this is not UTF-8 text; if it is UTF-16, name that with --encoding";
+        let cause = format!("this is not UTF-8 text; if it is UTF-16, {ENCODING}");
         return Err(fail(Fault::new(at, cause)));
     }
     let mut records = split(text, source.options, is_tsv);
@@ -134,78 +133,8 @@ fn checked_cells<'a>(
     match cells.iter().skip(width).find(|cell| !cell.text.trim().is_empty()) {
         None => Ok(cells),
         Some(extra) => {
-            let hint = "quote a cell that holds the separator, or name another with --delimiter";
+            let hint = format!("quote a cell that holds the separator, or {DELIMITER}");
             Err(Fault::new(extra.span.start, format!("{}; {hint}", widths(cells.len(), width))))
         }
     }
-}
-
-/// A copy of a delimited file in which each `(row, column)` has its new text, and no other byte
-/// differs.
-pub fn rewrite_table(
-    name: &str,
-    format: Format,
-    bytes: &[u8],
-    options: &Options,
-    changes: &[(usize, &str, &str)],
-) -> Result<Vec<u8>, Error> {
-    options.check()?;
-    let refuse = |cause: String| Error::invalid_input(name, cause);
-    if !matches!(format, Format::Csv | Format::Tsv) {
-        return Err(refuse(format!("only CSV and TSV can be copied with changes, not {format}")));
-    }
-    let text = Chunk::whole(name, bytes, options.encoding())?;
-    text.check_utf_8(0..text.text.len()).map_err(|fault| text.error(name, &fault))?;
-    let (records, sheet) = open(&Source::new(name, options), &text, format == Format::Tsv)?;
-    let names: Vec<_> = (0..sheet.table.columns.len()).map(|at| sheet.name_of(at)).collect();
-    let mut by_row = BTreeMap::<usize, BTreeMap<usize, &str>>::new();
-    for &(row, column, new) in changes {
-        let position = names.iter().position(|name| name == column).ok_or_else(|| {
-            let near = nearest(column, names.iter().map(String::as_str)).unwrap_or_default();
-            refuse(format!("there is no column {column}; the nearest is {near}"))
-        })?;
-        by_row.entry(row).or_default().insert(position, new);
-    }
-
-    let delimiter = char::from(records.delimiter);
-    let (mut copy, mut copied) = (String::new(), 0);
-    for (row, record) in (1..).zip(records) {
-        let Some(changes) = by_row.remove(&row) else { continue };
-        let cells = record.cells.map_err(|fault| text.error(name, &fault))?;
-        let mut width = cells.len();
-        for (column, new) in changes {
-            let span =
-                cells.get(column).map_or(record.span.end..record.span.end, |c| c.span.clone());
-            copy.push_str(&text.text[copied..span.start]);
-            copy.extend(std::iter::repeat_n(delimiter, (column + 1).saturating_sub(width)));
-            (width, copied) = (width.max(column + 1), span.end);
-            let was_quoted = text.text[span].trim_start().starts_with('"');
-            if was_quoted || new.contains([delimiter, '"', '\n', '\r']) {
-                copy.push_str(&format!("\"{}\"", new.replace('"', "\"\"")));
-            } else {
-                copy.push_str(new);
-            }
-        }
-    }
-    if let Some(row) = by_row.keys().next() {
-        return Err(refuse(format!("there is no row {row}")));
-    }
-    copy.push_str(&text.text[copied..]);
-
-    let (encoding, mark) =
-        Encoding::for_bom(bytes).unwrap_or((options.encoding().unwrap_or(UTF_8), 0));
-    let is_faithful = encode(&text.text, encoding).is_some_and(|again| again == bytes[mark..]);
-    match encode(&copy, encoding).filter(|_| is_faithful) {
-        Some(body) => Ok([&bytes[..mark], &body].concat()),
-        None => Err(refuse(format!("the copy cannot be written exactly in {}", encoding.name()))),
-    }
-}
-
-fn encode(text: &str, encoding: &'static Encoding) -> Option<Vec<u8>> {
-    if encoding == UTF_16LE || encoding == UTF_16BE {
-        let order = if encoding == UTF_16LE { u16::to_le_bytes } else { u16::to_be_bytes };
-        return Some(text.encode_utf16().flat_map(order).collect());
-    }
-    let (bytes, _, has_lost) = encoding.encode(text);
-    (!has_lost).then(|| bytes.into_owned())
 }

@@ -1,4 +1,5 @@
-//! One JSON object per row. A nested key is a column `outer.inner`, and an array is many values.
+//! One JSON object per row, on a line of its own or in one array.
+//! A nested key is a column `outer.inner`, and an array is many values.
 
 use super::Sheet;
 use crate::Error;
@@ -7,15 +8,62 @@ use crate::read::json_ld::json_fault;
 use crate::read::options::MAX_DEPTH;
 use crate::read::problems::Fault;
 use crate::read::sink::Source;
+use crate::read::written::json::Tree;
 use json_event_parser::{JsonEvent, SliceJsonParser};
 use std::borrow::Cow;
+use std::ops::Range;
 
-pub(super) fn read<'o>(source: &Source<'o>, text: &Chunk) -> Result<Sheet<'o>, Error> {
+/// Whether it is an array of records, with none of JSON-LD's keywords and no IRI for a key.
+pub(in crate::read) fn is_plain_array(text: &str) -> bool {
+    let starts =
+        text.trim_start().strip_prefix('[').is_some_and(|it| it.trim_start().starts_with('{'));
+    let is_linked =
+        |key: &str| key.starts_with('@') || key.contains("://") || key.starts_with("urn:");
+    let has_links = |tree: Tree<'_>| (0..tree.values.len()).any(|it| is_linked(tree.key(it)));
+    starts && Tree::parse(text, 0..text.len()).is_ok_and(|it| !has_links(it))
+}
+
+pub(in crate::read) fn rows(text: &Chunk) -> Vec<Range<usize>> {
+    let array = text
+        .text
+        .trim_start()
+        .starts_with('[')
+        .then(|| Tree::parse(&text.text, 0..text.text.len()).ok());
+    match array.flatten() {
+        Some(tree) => {
+            tree.values[0].children.iter().map(|&it| tree.values[it].span.clone()).collect()
+        }
+        None => text.lines().filter(|line| !text.text[line.clone()].trim().is_empty()).collect(),
+    }
+}
+
+/// With strings of the same length for the numbers that Python writes and JSON lacks. NaN is missing.
+pub(in crate::read) fn without_non_finite(json: &str) -> Cow<'_, str> {
+    const WORDS: [(&str, &str); 3] =
+        [("NaN", r#"" ""#), ("-Infinity", r#""-INF"   "#), ("Infinity", r#""INF"   "#)];
+    let (mut mended, mut is_quoted, mut is_escaped) = (Cow::from(json), false, false);
+    if WORDS.iter().all(|it| !json.contains(it.0)) {
+        return mended;
+    }
+    for (at, byte) in json.bytes().enumerate() {
+        is_quoted ^= byte == b'"' && !is_escaped;
+        is_escaped = byte == b'\\' && !is_escaped;
+        let word = WORDS
+            .iter()
+            .find(|it| !is_quoted && mended.as_bytes()[at..].starts_with(it.0.as_bytes()));
+        word.into_iter()
+            .for_each(|(old, new)| mended.to_mut().replace_range(at..at + old.len(), new));
+    }
+    mended
+}
+
+pub(in crate::read) fn read<'o>(source: &Source<'o>, text: &Chunk) -> Result<Sheet<'o>, Error> {
     let mut sheet = Sheet::new(source.name, source.options);
-    for line in text.lines().filter(|line| !text.text[line.clone()].trim().is_empty()) {
+    for line in rows(text) {
         sheet.start_row(text.place(line.start).line)?;
         let row = text.check_utf_8(line.clone());
-        match row.and_then(|()| cells(&text.text[line.clone()], line.start)) {
+        let json = without_non_finite(&text.text[line.clone()]);
+        match row.and_then(|()| cells(&json, line.start)) {
             Ok(cells) => {
                 for (name, value) in cells {
                     let column = sheet.column(&name);

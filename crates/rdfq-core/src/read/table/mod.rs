@@ -2,13 +2,18 @@
 
 mod dates;
 mod delimited;
-mod json_lines;
+pub(super) mod json_lines;
+mod layout;
 mod numbers;
+mod parts;
 mod records;
+pub(super) mod rows;
 mod sheet;
 mod typing;
 
-pub use delimited::rewrite_table;
+pub use dates::day;
+pub use layout::Layout;
+pub(super) use parts::joined;
 pub use sheet::Sheet;
 
 use super::chunks::Chunk;
@@ -24,6 +29,9 @@ use rayon::prelude::*;
 use std::cmp::Reverse;
 use std::io::Read;
 use typing::{Conventions, Typing};
+
+/// Starts a cell that is the key of a term. No text starts so, as cells are trimmed.
+const TYPED: char = ' ';
 
 /// A table whose cells are still text.
 pub(super) struct RawTable {
@@ -146,6 +154,9 @@ impl RawTable {
     }
 }
 
+/// How many of a column's cells show how it writes its days.
+const LAYOUT_SAMPLE: usize = 500;
+
 fn add_column(
     raw: &RawColumn,
     table: &str,
@@ -156,9 +167,17 @@ fn add_column(
     let property = Term::iri(&column_iri(table, &raw.name));
     let property_number = part.terms.intern(property.as_ref()).0;
     let (mut values, mut respelt) = (Vec::new(), Vec::new());
-    let texts: Vec<_> = raw.distinct().collect();
+    let mut texts: Vec<_> = raw.distinct().collect();
     let terms: Vec<_> =
         texts.par_iter().with_min_len(1024).map(|&(text, ..)| typing.term(text)).collect();
+    texts
+        .iter_mut()
+        .for_each(|(text, ..)| *text = typing::stated(text).map_or(*text, |it| it.text()));
+    let sample = raw.cells.iter().step_by(raw.cells.len() / LAYOUT_SAMPLE + 1);
+    let days = sample
+        .map(|&(_, text)| (texts[text as usize].0, &terms[text as usize]))
+        .filter(|(_, term)| term.datatype() == Some(crate::vocabulary::xsd::DATE));
+    let layout = Layout::of(&Vec::from_iter(days.map(|(text, term)| (text, term.text()))));
     for (position, ((text, count, _), term)) in texts.into_iter().zip(terms).enumerate() {
         values.push(part.terms.intern(term.as_ref()).0);
         if term.text() != text {
@@ -181,6 +200,7 @@ fn add_column(
         name: raw.name.clone(),
         property,
         column_type: typing.column_type,
+        layout: layout.filter(|_| typing.column_type == super::ColumnType::Date),
         respelled: respelled.collect(),
         spellings: respelt.into_iter().map(|(term, _, text, _)| (term, text.into())).collect(),
     }

@@ -49,7 +49,7 @@ impl<'a> Records<'a> {
     fn cell(&mut self) -> Result<Cell<'a>, Fault> {
         let (start, first) = (self.at, self.after_spaces(self.at));
         if self.rest(first).starts_with(b"\"") {
-            match self.quoted(first) {
+            match self.quoted(first).or_else(|fault| self.with_backslashes(first).ok_or(fault)) {
                 Ok((text, end)) => {
                     self.at = end;
                     return Ok(Cell { text, span: start..end });
@@ -86,6 +86,23 @@ impl<'a> Records<'a> {
             return Ok((inside.into(), end));
         }
         Ok((inside.replace("\"\"", "\"").replace("\r\n", "\n").replace('\r', "\n").into(), end))
+    }
+
+    /// A cell of one line as MySQL quotes it, with a backslash before each quote in it.
+    fn with_backslashes(&self, open: usize) -> Option<(Cow<'a, str>, usize)> {
+        let (mut text, mut rest) = (String::new(), self.text[open + 1..].char_indices());
+        let close = loop {
+            match rest.next()? {
+                (at, '"') => break open + 1 + at,
+                (_, '\\') => text.push(rest.next().filter(|it| matches!(it.1, '"' | '\\'))?.1),
+                (_, '\n' | '\r') => return None,
+                (_, c) => text.push(c),
+            }
+        };
+        let end = self.after_spaces(close + 1);
+        let is_whole =
+            self.rest(end).first().is_none_or(|byte| [self.delimiter, b'\n', b'\r'].contains(byte));
+        is_whole.then(|| (text.into(), end))
     }
 
     fn cells(&mut self) -> Result<Vec<Cell<'a>>, Fault> {

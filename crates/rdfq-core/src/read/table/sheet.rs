@@ -1,11 +1,12 @@
 //! Collects the cells of a table, whatever file they come from.
 #![allow(missing_docs, reason = "internal")]
 
-use super::{RawColumn, RawTable, stem};
-use crate::Error;
+use super::{RawColumn, RawTable, TYPED, stem};
+use crate::advice::{HEADER_LINE, NUMBER_COLUMNS};
 use crate::read::Options;
 use crate::read::problems::excerpt;
 use crate::term::TermRef;
+use crate::{Error, Term};
 use rustc_hash::FxHashMap;
 
 /// A line's number, and its cells.
@@ -50,8 +51,8 @@ impl<'a> Sheet<'a> {
         if header > 0 {
             let cells: Vec<_> = rows[0].1.iter().map(AsRef::as_ref).collect();
             self.table.notes.push(format!(
-                "{}: took line {} for the header, and `{}` above it for a title; --header-line \
-                 sets another",
+                "{}: took line {} for the header, and `{}` above it for a title; if that is \
+                 wrong, {HEADER_LINE}",
                 self.table.source,
                 rows[header].0,
                 excerpt(&cells.join(" ")),
@@ -67,8 +68,7 @@ impl<'a> Sheet<'a> {
             while let Some(first) = self.positions.get(&name).filter(|_| !name.is_empty()) {
                 if !self.options.number_repeated_columns {
                     let cause = format!(
-                        "columns {} and {} are both called `{}`; rename one, or pass \
-                         --number-repeated-columns",
+                        "columns {} and {} are both called `{}`; rename one, or {NUMBER_COLUMNS}",
                         first + 1,
                         position + 1,
                         excerpt(written),
@@ -112,6 +112,29 @@ impl<'a> Sheet<'a> {
         if text.is_empty() || self.options.nulls.iter().any(|null| null.trim() == text) {
             return Ok(());
         }
+        self.push_key(column, text)
+    }
+
+    /// Adds a value whose type its file states, so that it is not guessed again.
+    pub fn push_typed(&mut self, column: usize, value: &Term) -> Result<(), Error> {
+        let text = value.text().trim();
+        if text.is_empty() || self.options.nulls.iter().any(|null| null.trim() == text) {
+            return Ok(());
+        }
+        self.push_key(
+            column,
+            &format!(
+                "{TYPED}{}",
+                Term::typed(text, value.datatype().unwrap_or_default()).as_ref().key()
+            ),
+        )
+    }
+
+    pub fn note(&mut self, note: &str) {
+        self.table.notes.push(format!("{}: {note}", self.table.source));
+    }
+
+    fn push_key(&mut self, column: usize, text: &str) -> Result<(), Error> {
         if text.len() > self.options.max_term_length {
             return Err(self.refuse(self.options.too_long("cell")));
         }

@@ -1,10 +1,12 @@
 //! Gives a column the type that nearly all its cells have.
 
-use super::{RawColumn, dates, numbers};
+use super::{RawColumn, TYPED, dates, numbers};
 use crate::Term;
+use crate::advice::{DATE_ORDER, DATE_TYPE, DECIMAL_MARK};
 use crate::placeholder::is_placeholder;
 use crate::read::problems::excerpt;
 use crate::read::{ColumnType, DateOrder, Options};
+use crate::term::TermRef;
 use crate::value::Value;
 use crate::vocabulary::xsd;
 
@@ -56,11 +58,26 @@ pub(super) struct Survey<'a> {
     without_century: usize,
     booleans: usize,
     times: usize,
+    /// Whether any cell is text, whose type its file does not state.
+    has_text: bool,
+    /// Under each order, whether any date is not the first of its month.
+    has_other_days: [bool; 2],
+    years: std::collections::BTreeSet<String>,
+}
+
+/// The term of a cell whose file states its type.
+pub(super) fn stated(text: &str) -> Option<TermRef<'_>> {
+    text.strip_prefix(TYPED).map(TermRef::from_key)
 }
 
 pub(super) fn survey(column: &RawColumn) -> Survey<'_> {
     let mut survey = Survey::default();
     for cell @ (text, count, _) in column.distinct() {
+        if let Some(term) = stated(text) {
+            survey.add_stated(term.datatype().unwrap_or_default(), count);
+            continue;
+        }
+        survey.has_text = true;
         let is_neutral = NEUTRAL.iter().any(|neutral| neutral.eq_ignore_ascii_case(text));
         if is_neutral || is_placeholder(Term::string(text).as_ref()) {
             continue;
@@ -79,7 +96,13 @@ pub(super) fn survey(column: &RawColumn) -> Survey<'_> {
         }
         let read = ORDERS.map(|order| dates::parse(text, order));
         survey.dates.add(read.each_ref().map(|date| Some(&date.as_ref()?.spelling)), cell);
+        for (has_other, date) in survey.has_other_days.iter_mut().zip(&read) {
+            *has_other |= date.as_ref().is_some_and(|it| it.spelling.get(8..10) != Some("01"));
+        }
         if let Some(date) = read.iter().flatten().next() {
+            survey
+                .years
+                .extend(date.spelling.get(..4).filter(|_| survey.years.len() < 2).map(Into::into));
             survey.with_time += if date.datatype == xsd::DATE_TIME { count } else { 0 };
             survey.without_century += if date.lacks_century { count } else { 0 };
         }
@@ -98,6 +121,31 @@ fn is_time(text: &str) -> bool {
 }
 
 impl Survey<'_> {
+    fn add_stated(&mut self, datatype: &str, count: usize) {
+        self.telling += count;
+        match datatype {
+            xsd::INTEGER | xsd::DECIMAL | xsd::DOUBLE => {
+                self.numbers.fitting = self.numbers.fitting.map(|it| it + count);
+                self.breadth = self
+                    .breadth
+                    .map(|it| (it.0 || datatype == xsd::DECIMAL, it.1 || datatype == xsd::DOUBLE));
+            }
+            xsd::DATE | xsd::DATE_TIME => {
+                self.dates.fitting = self.dates.fitting.map(|it| it + count);
+                self.with_time += if datatype == xsd::DATE_TIME { count } else { 0 };
+            }
+            xsd::BOOLEAN => self.booleans += count,
+            xsd::TIME => self.times += count,
+            _ => {}
+        }
+    }
+
+    /// The order in which its dates are the first of each month, through more than one year.
+    fn monthly_order(&self) -> Option<usize> {
+        let is_clear = self.has_other_days[0] != self.has_other_days[1] && self.years.len() > 1;
+        is_clear.then_some(usize::from(self.has_other_days[0]))
+    }
+
     /// Nine in ten, or in a small table all but one.
     fn is_nearly_all(&self, cells: usize) -> bool {
         cells > 0 && (cells * 10 >= self.telling * 9 || (cells >= 4 && cells + 1 == self.telling))
@@ -144,6 +192,7 @@ pub(super) struct Doubt {
 pub(super) struct Typing {
     pub column_type: ColumnType,
     is_stated: bool,
+    has_text: bool,
     /// `None` where nothing settles it; then a cell that depends on it stays text.
     mark: Option<char>,
     order: Option<DateOrder>,
@@ -160,7 +209,12 @@ impl Typing {
         let has_point = survey.numbers.first_doubtful.is_some_and(|(text, _)| text.contains('.'));
         let mark = survey.numbers.winner().or(table.mark).or(has_point.then_some(0));
         let mark = options.decimal_mark.or(mark.map(|mark| MARKS[mark]));
-        let order = survey.dates.winner().or(table.order).map(|order| ORDERS[order]);
+        let order = survey
+            .dates
+            .winner()
+            .or(table.order)
+            .or(survey.monthly_order())
+            .map(|order| ORDERS[order]);
         let order = options.date_order.or(order);
         let column_type = stated.unwrap_or(match survey.breadth[usize::from(mark == Some(','))] {
             (_, true) if survey.is_numeric() => ColumnType::Double,
@@ -174,39 +228,56 @@ impl Typing {
         });
         let unsettled = match column_type {
             ColumnType::Integer | ColumnType::Decimal | ColumnType::Double if mark.is_none() => {
-                Some((
-                    &survey.numbers,
-                    "a decimal comma or a thousands separator; say which mark is decimal with --decimal-mark . or --decimal-mark ,",
-                ))
+                Some((&survey.numbers, "a decimal comma or a thousands separator", DECIMAL_MARK))
             }
-            ColumnType::Date | ColumnType::DateTime if order.is_none() => Some((
-                &survey.dates,
-                "its day or its month first; say which with --date-order dmy or --date-order mdy",
-            )),
+            ColumnType::Date | ColumnType::DateTime if order.is_none() => {
+                Some((&survey.dates, "its day or its month first", DATE_ORDER))
+            }
             _ => None,
         };
         // One cell in a hundred is dirt, which must not stop a load.
-        if let Some((rivals, choice)) = unsettled
+        if let Some((rivals, choice, advice)) = unsettled
             && let Some((text, line)) = rivals.first_doubtful
             && rivals.doubtful * 100 > survey.telling
         {
-            return Err(Doubt { line, cause: format!("`{}` could have {choice}", excerpt(text)) });
+            return Err(Doubt {
+                line,
+                cause: format!("`{}` could have {choice}; {advice}", excerpt(text)),
+            });
         }
-        Ok(Self { column_type, is_stated: stated.is_some(), mark, order })
+        Ok(Self {
+            column_type,
+            is_stated: stated.is_some(),
+            has_text: survey.has_text,
+            mark,
+            order,
+        })
     }
 
     /// Why a column that looks typed is text.
-    pub fn note(self, survey: &Survey<'_>) -> Option<&'static str> {
+    pub fn note(self, survey: &Survey<'_>) -> Option<String> {
         let is_text = self.column_type == ColumnType::Text && !self.is_stated;
-        (is_text && survey.is_nearly_all(survey.dates.best())).then_some(
-            "was read as text, because its years have two digits; --type COLUMN=date reads them \
-             as 1969 to 2068",
-        )
+        (is_text && survey.is_nearly_all(survey.dates.best())).then(|| {
+            format!(
+                "was read as text, because its years have two digits; to read them as 1969 to \
+             2068, {DATE_TYPE}",
+            )
+        })
     }
 
     /// A cell that does not fit its column's type is a string.
     pub fn term(self, text: &str) -> Term {
-        self.typed(text).unwrap_or_else(|| Term::string(text))
+        let Some(own) = stated(text) else {
+            return self.typed(text).unwrap_or_else(|| Term::string(text));
+        };
+        let is_number = matches!(own.datatype(), Some(xsd::INTEGER | xsd::DECIMAL | xsd::DOUBLE));
+        let plain = Self { mark: if is_number { Some('.') } else { self.mark }, ..self };
+        match self.column_type {
+            ColumnType::Text if self.is_stated || self.has_text => Term::string(own.text()),
+            _ if self.is_stated => plain.term(own.text()),
+            _ if is_number => plain.typed(own.text()).unwrap_or_else(|| own.to_term()),
+            _ => own.to_term(),
+        }
     }
 
     fn typed(self, text: &str) -> Option<Term> {

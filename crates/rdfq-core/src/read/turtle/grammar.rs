@@ -1,12 +1,11 @@
 //! The statements of [Turtle](https://www.w3.org/TR/rdf12-turtle/) and TriG.
 
 use super::Parser;
+use crate::advice::TRIG;
 use crate::read::options::MAX_DEPTH;
 use crate::read::problems::Fault;
 use crate::read::terms::{Role, require_rdf_12, write_triple_term};
 use crate::vocabulary::rdf;
-
-const REIFIES: &str = "http://www.w3.org/1999/02/22-rdf-syntax-ns#reifies";
 
 impl Parser<'_, '_> {
     /// Reads a directive, a statement, or the start or end of a graph, but no space after it.
@@ -75,7 +74,7 @@ impl Parser<'_, '_> {
             return Err(self.lexer.expected("`{`"));
         }
         if !self.state.has_graphs {
-            let cause = "a graph in braces is TriG; read it with --input-format trig";
+            let cause = format!("a graph in braces is TriG; {TRIG}");
             return Err(Fault::fatal(self.lexer.at, cause));
         }
         self.commit()?;
@@ -95,6 +94,12 @@ impl Parser<'_, '_> {
         let kind = word.to_ascii_lowercase();
         if !["prefix", "base", "version"].contains(&&*kind) {
             return Err(self.lexer.expected("`@prefix` or `@base`"));
+        }
+        if self.state.scope.is_strict && self.state.is_in_graph {
+            return Err(Fault::fatal(self.lexer.at, "a directive cannot stand inside a graph"));
+        }
+        if self.state.scope.is_strict && has_stop && word != kind {
+            return Err(Fault::fatal(self.lexer.at, format!("this is written `@{kind}`")));
         }
         self.lexer.at += usize::from(has_stop);
         self.lexer.eat(word);
@@ -193,8 +198,12 @@ impl Parser<'_, '_> {
     fn reified_triple(&mut self, depth: usize) -> Result<u32, Fault> {
         require_rdf_12(&self.lexer)?;
         self.lexer.eat("<<");
-        let subject = self.node(Role::Subject, depth)?;
-        let triple = [subject, self.term(Role::Property)?, self.node(Role::Object, depth)?];
+        let end = |parser: &mut Self, role| match parser.lexer.sees("<<") {
+            true => parser.node(role, depth),
+            false => parser.term(role),
+        };
+        let triple =
+            [end(self, Role::Subject)?, self.term(Role::Property)?, end(self, Role::Object)?];
         let reifier = self.reifier(triple)?;
         self.lexer.expect(">>")?;
         Ok(reifier)
@@ -224,7 +233,7 @@ impl Parser<'_, '_> {
         let mut key = String::new();
         write_triple_term(triple.map(|number| self.state.sink.term_of(number)), &mut key);
         let term = self.state.sink.term_at(&key, self.window, self.lexer.at)?;
-        let reifies = self.constant(REIFIES)?;
+        let reifies = self.constant(rdf::REIFIES)?;
         self.state.sink.push([reifier, reifies, term]);
         Ok(reifier)
     }

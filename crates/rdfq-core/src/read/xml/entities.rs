@@ -7,6 +7,34 @@ use std::ops::Range;
 /// Entities may add this many bytes, and ten more for each byte of the file.
 const ALLOWANCE: usize = 16 << 20;
 
+/// The parser takes a `>` in a comment for the end of the DOCTYPE, and reads entities that are
+/// commented out. No place changes.
+pub(in crate::read) fn blank_comments(text: &mut String) {
+    let head = &text[..text.floor_char_boundary(1 << 16)];
+    let subset =
+        head.find("<!DOCTYPE").and_then(|start| Some(start + head[start..].find(['[', '>'])?));
+    let Some(mut at) = subset.filter(|&at| head[at..].starts_with('[')) else { return };
+    while let Some(next) = text[at..].find(['<', ']', '"', '\'']).map(|it| at + it) {
+        let end = |mark: &str, from: usize| {
+            text[next + from..].find(mark).map(|it| next + from + it + mark.len())
+        };
+        at = match &text.as_bytes()[next..] {
+            [b'<', b'!', b'-', b'-', ..] if let Some(end) = end("-->", 4) => {
+                let blank = String::from_iter(
+                    text[next..end]
+                        .bytes()
+                        .map(|it| if matches!(it, b'\n' | b'\r') { it.into() } else { ' ' }),
+                );
+                text.replace_range(next..end, &blank);
+                end
+            }
+            [b'<', ..] => next + 1,
+            [b'"' | b'\'', ..] if let Some(end) = end(&text[next..=next], 1) => end,
+            _ => return,
+        };
+    }
+}
+
 /// Refuses external entities and those that expand too far, and turns single quotes round a value
 /// into the double ones that the parser needs.
 pub(super) fn prepare(text: &mut String, doctype: Option<Range<usize>>) -> Result<(), Fault> {

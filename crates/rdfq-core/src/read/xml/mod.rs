@@ -4,7 +4,7 @@
 //! cannot go on after an error. So the XML is checked first, and a broken file is parsed one
 //! top-level element at a time.
 
-mod entities;
+pub(super) mod entities;
 mod outline;
 
 use super::chunks::Chunk;
@@ -12,6 +12,7 @@ use super::document::Document;
 use super::problems::{Fault, excerpt};
 use super::sink::{Harvest, Source};
 use crate::Error;
+use crate::patch::Quad;
 use encoding_rs::Encoding;
 use outline::Outline;
 use oxrdf::GraphNameRef;
@@ -25,7 +26,18 @@ pub(super) fn read(source: &Source<'_>, mut stream: impl Read) -> Result<Harvest
     let read = stream.by_ref().take(256).read_to_end(&mut start);
     read.map_err(|cause| Error::io(source.name, cause))?;
     let encoding = source.options.encoding().or_else(|| declared_encoding(&start));
-    let mut text = Chunk::whole(source.name, start.as_slice().chain(stream), encoding)?;
+    read_text(source, Chunk::whole(source.name, start.as_slice().chain(stream), encoding)?)
+}
+
+/// Each statement, with the end of the tag at which it was given.
+pub(super) fn trace(source: &Source<'_>, text: &str) -> Result<Vec<(Quad, usize)>, Error> {
+    Ok(read_text(&source.traced(), Chunk::new(text.into(), 1))?.trace)
+}
+
+fn read_text(source: &Source<'_>, mut text: Chunk) -> Result<Harvest, Error> {
+    // XML reads every line end as LF, which the parser does not know.
+    text.unify_line_ends();
+    entities::blank_comments(&mut text.text);
     let outline = Outline::of(&text).map_err(|fault| text.error(source.name, &fault))?;
     let prepared = entities::prepare(&mut text.text, outline.doctype.clone());
     prepared.map_err(|fault| text.error(source.name, &fault))?;
@@ -57,7 +69,7 @@ pub(super) fn read(source: &Source<'_>, mut stream: impl Read) -> Result<Harvest
     Ok(document.finish())
 }
 
-fn declared_encoding(start: &[u8]) -> Option<&'static Encoding> {
+pub(super) fn declared_encoding(start: &[u8]) -> Option<&'static Encoding> {
     let Ok(Event::Decl(declaration)) = quick_xml::Reader::from_reader(start).read_event() else {
         return None;
     };
@@ -73,7 +85,10 @@ fn parse(
     head: Range<usize>,
     body: Range<usize>,
 ) -> Result<Result<(), Fault>, Error> {
-    let parser = RdfXmlParser::new().lenient().with_base_iri(document.sink.source.base.as_str());
+    let source = document.sink.source;
+    let parser =
+        if source.options.strict { RdfXmlParser::new() } else { RdfXmlParser::new().lenient() };
+    let parser = parser.with_base_iri(source.base.as_str());
     let parser = parser.map_err(|cause| Error::invalid_option("base", cause.to_string()))?;
     let bytes = text.text.as_bytes();
     let mut parser = parser.for_reader(bytes[head.clone()].chain(&bytes[body.clone()]));

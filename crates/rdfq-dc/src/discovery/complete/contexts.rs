@@ -9,7 +9,7 @@ use crate::rule::{Entity, Measures, Operator};
 use rayon::prelude::*;
 use rdfq_core::Control;
 use rdfq_core::internal::{Stop, TermId};
-use rdfq_core::relation::RowSet;
+use rdfq_views::internal::relation::RowSet;
 use rdfq_views::{View, Views};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -78,7 +78,7 @@ impl<'a> Contexts<'a> {
         let stop = measured.iter().find_map(|rules| rules.as_ref().err().cloned());
         let mut found: Vec<_> = measured.into_iter().flatten().flatten().collect();
         found.par_sort_unstable_by(|x, y| {
-            let by_score = y.measures.score.total_cmp(&x.measures.score);
+            let by_score = x.measures.by_rank(&y.measures);
             by_score.then_with(|| {
                 (&x.rule.tests, &x.rule.context, &x.query).cmp(&(
                     &y.rule.tests,
@@ -121,7 +121,7 @@ impl<'a> Contexts<'a> {
                 support,
                 exceptions: violations as usize,
                 exceptions_are_pairs: rule.is_about_pairs(),
-                score,
+                score: Some(score),
             };
             Found { rule, query: query.clone(), measures }
         };

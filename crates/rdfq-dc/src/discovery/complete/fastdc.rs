@@ -12,9 +12,9 @@ use crate::evidence::Evidence;
 use rayon::prelude::*;
 use rdfq_core::Control;
 use rdfq_core::internal::Stop;
-use rdfq_core::internal::hitting_sets::{Hypergraph, Search};
-use rdfq_core::relation::Comparison;
 use rdfq_views::View;
+use rdfq_views::internal::hitting_sets::{Hypergraph, Search};
+use rdfq_views::internal::relation::Comparison;
 use rustc_hash::FxHashMap;
 
 pub(super) struct FastDc<'a> {

@@ -5,7 +5,7 @@ use crate::bound::{BoundRule, Source, Test};
 use crate::discovery::table::Table;
 use crate::rule::{Entity, Operator};
 use rayon::prelude::*;
-use rdfq_core::relation::Comparison;
+use rdfq_views::internal::relation::Comparison;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// A rule, and how many entities or ordered pairs of its view break it.

@@ -14,8 +14,8 @@ use crate::evidence::{Evidence, Probe};
 use crate::rule::{Entity, Operator};
 use rdfq_core::internal::{Names, Stop, TermId, TermRef};
 use rdfq_core::path::Path;
-use rdfq_core::relation::{Comparison, Relation, Scale};
 use rdfq_core::{Control, Error, Graph, Term};
+use rdfq_views::internal::relation::{Comparison, Relation, Scale};
 use std::sync::Arc;
 
 /// Whether the left side is `b`'s, and its column; the same of the right side, or else the
@@ -69,7 +69,7 @@ pub fn plan_comparisons(options: &Discovery, graph: &Graph) -> Result<String, Er
     let properties =
         table.columns.iter().filter_map(|facts| facts.path.as_property().map(key)).collect();
     let plan: Plan = (properties, constants, probes, of_pairs.collect());
-    Ok(serde_json::json!(plan).to_string())
+    Ok(serde_json::to_string(&plan).expect("a plan has no maps"))
 }
 
 /// The evidence of the pairs with one entity in `left` and one outside it or, if there is no

@@ -111,7 +111,8 @@ fn reported_rules_read_back_and_have_their_stated_measures() {
         let report = Check::new().run(&graph, &read).unwrap();
         assert_eq!(report.rules().len(), rules.len());
         for (rule, checked) in rules.iter().zip(report.rules()) {
-            assert_eq!(&Rule { measures: None, ..rule.clone() }, checked.rule());
+            let measures = rule.measures.map(|it| crate::rule::Measures { score: None, ..it });
+            assert_eq!(&Rule { measures, ..rule.clone() }, checked.rule());
             assert_eq!(rule.support(), Some(checked.support()), "{rule}");
             // A placeholder puts an entity in a view, but not in a context.
             let (stated, counted) = (rule.exception_count().unwrap() as u64, checked.count());

@@ -1,14 +1,16 @@
 //! "birthDate is never after deathDate", and "nationality is always the same as birthPlace/country".
 //!
 //! Such a rule is sound if it fails far more often between one entity's first value and *another*
-//! entity's second.
+//! entity's second. A bound whose exceptions are only the tail of a distribution is none.
 
 use super::scope::Scope;
 use super::{Candidate, Form, Search};
 use crate::bound::{BoundRule, Test};
 use crate::rule::Operator;
 use rayon::prelude::*;
-use rdfq_core::relation::{Comparison, RowSet};
+use rdfq_check::Role;
+use rdfq_check::internal::crosses_smoothly;
+use rdfq_views::internal::relation::{Comparison, RowSet};
 
 pub(super) fn propose(search: &Search<'_>, scope: &Scope) -> Vec<Candidate> {
     scope
@@ -44,7 +46,18 @@ fn between(search: &Search<'_>, scope: &Scope, first: usize, second: usize) -> O
             rule: BoundRule::new(vec![Test::within(left, denied, right)]),
         })
     };
-    let bound = |low, high| sound(low, Operator::Greater, high, Form::Bound { low, high });
+    let place = |row, column| {
+        let term = table.relation.scale().term(table.relation.cell(row, column).single()?);
+        table.graph.store().value(term).magnitude()
+    };
+    let breaks_at_zero = |low, high| {
+        let differences = rows.iter().filter_map(|row| Some(place(row, high)? - place(row, low)?));
+        !crosses_smoothly(&Vec::from_iter(differences), one.role == Role::Date)
+    };
+    let bound = |low, high| {
+        sound(low, Operator::Greater, high, Form::Bound { low, high })
+            .filter(|_| breaks_at_zero(low, high))
+    };
     sound(first, Operator::NotEqual, second, Form::Sameness(first, second)).or_else(|| {
         one.is_like(other).then(|| bound(first, second).or_else(|| bound(second, first)))?
     })

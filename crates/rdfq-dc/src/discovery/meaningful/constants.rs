@@ -6,7 +6,7 @@ use super::{Candidate, Form, Search};
 use crate::bound::{BoundRule, Test};
 use crate::rule::Operator;
 use rayon::prelude::*;
-use rdfq_core::relation::Code;
+use rdfq_views::internal::relation::Code;
 use rustc_hash::FxHashMap;
 
 /// A constant must be one of at most this many equally common values. Rarer ones only spell a

@@ -8,20 +8,30 @@ use super::{Candidate, Form, Search};
 use crate::bound::{BoundRule, Test};
 use crate::rule::Operator;
 use rayon::prelude::*;
-use rdfq_core::relation::{Comparison, RowSet};
+use rdfq_check::Role;
+use rdfq_check::internal::Dissent;
+use rdfq_views::internal::relation::{Comparison, RowSet};
 
 /// With more columns than this, at most two are given; with no more, three.
 const NARROW_TABLE: usize = 30;
+/// Where more columns than this could be given, only one is at a time.
+const MOST_PAIRED: usize = 64;
 /// How many entities are tried to see whether values repeat.
 const REPEAT_SAMPLE: usize = 400;
+/// With a third of the values drawn at random, pairs disagree this many times as often as strangers.
+const NOISIEST: f64 = 0.56;
 
 pub(super) fn propose(search: &Search<'_>, scope: &Scope) -> Vec<Candidate> {
+    let mut singles = determinants(search, scope);
+    // Two passengers who paid one fare have nothing else in common.
+    singles.retain(|&column| search.table.columns[column].role != Role::Measure);
+    let is_direct = |column: &&usize| search.table.columns[**column].first_step.is_none();
     let most_given = match scope.columns.len() {
         _ if !scope.is_general() => 1,
         0..=NARROW_TABLE => 3,
+        _ if singles.iter().filter(is_direct).count() > MOST_PAIRED => 1,
         _ => 2,
     };
-    let singles = determinants(search, scope);
     let mut level: Vec<Vec<usize>> = singles.iter().map(|&column| vec![column]).collect();
     let mut candidates = Vec::new();
     for size in 1..=most_given {
@@ -82,6 +92,30 @@ fn repeats(search: &Search<'_>, scope: &Scope, given: &[usize]) -> bool {
     })
 }
 
+fn may_be_noisy(search: &Search<'_>, scope: &Scope, given: &[usize]) -> bool {
+    search.admits_noise
+        && scope.is_general()
+        && matches!(*given, [only] if search.table.columns[only].first_step.is_none())
+}
+
+/// Whether the dependency is far above chance, and what is against it is scattered as errors are.
+pub(super) fn fails_by_noise(
+    search: &Search<'_>,
+    scope: &Scope,
+    given: &[usize],
+    then: usize,
+) -> bool {
+    let relation = &search.table.relation;
+    let case =
+        |row| Some([relation.cell(row, given[0]).single()?, relation.cell(row, then).single()?]);
+    let facts = &search.table.columns[then];
+    // Things of different classes share a name on purpose, as a portrait and its sitter do.
+    may_be_noisy(search, scope, given)
+        && !facts.is_class()
+        && 20 * facts.many_valued <= facts.filled
+        && Dissent::of(search.table.rows(given[0]).iter().filter_map(case).collect()).is_noise()
+}
+
 fn sound(search: &Search<'_>, scope: &Scope, given: &[usize], then: usize) -> Option<Candidate> {
     let (relation, sampler) = (&search.table.relation, &search.sampler);
     if search.table.columns[then].first_step.is_some() {
@@ -97,7 +131,20 @@ fn sound(search: &Search<'_>, scope: &Scope, given: &[usize], then: usize) -> Op
     let baseline = |rows: &RowSet, given: &[usize]| {
         sampler.baseline(sampler.pairs(rows, given).filter_map(case))
     };
-    let tally = sampler.screen(sampler.pairs(&rows, given).filter_map(case))?;
+    let noisiest = if may_be_noisy(search, scope, given) {
+        NOISIEST * search.table.columns[then].diversity
+    } else {
+        0.0
+    };
+    let tally = sampler.screen_at(
+        sampler.tolerable_rate().max(noisiest),
+        sampler.pairs(&rows, given).filter_map(case),
+    )?;
+    if tally.broken as f64 > 1.5 * sampler.tolerable_rate() * tally.total() as f64 + 5.0
+        && !fails_by_noise(search, scope, given, then)
+    {
+        return None;
+    }
     let mut fewer = (0..(1u32 << given.len()) - 1).map(|mask| {
         (0..given.len()).filter(|at| mask >> at & 1 == 1).map(|at| given[at]).collect::<Vec<_>>()
     });

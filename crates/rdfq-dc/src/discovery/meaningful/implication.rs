@@ -32,7 +32,10 @@ impl<'a> Premises<'a> {
             if let Some(class) = class_test(table, rule) {
                 let members =
                     rows.iter().filter(|&row| class.holds_on_rows(&table.relation, [row; 2]));
-                rows = rdfq_core::relation::RowSet::of(table.relation.entities().len(), members);
+                rows = rdfq_views::internal::relation::RowSet::of(
+                    table.relation.entities().len(),
+                    members,
+                );
             }
             rows
         };
@@ -93,7 +96,7 @@ impl<'a> Premises<'a> {
                 let same = self.reached_from(column, false);
                 self.forms().any(|form| matches!(form, Form::Key(other) if same.contains(other)))
             }
-            Form::Reference => false,
+            Form::Reference | Form::CompositeKey => false,
         }
     }
 

@@ -7,6 +7,7 @@
 //! better one [implies](implication) it.
 
 mod comparisons;
+mod composite_keys;
 mod constants;
 mod dependencies;
 mod implication;
@@ -57,6 +58,8 @@ enum Form {
     Constants { given: usize, then: usize },
     /// No value is repeated.
     Key(usize),
+    /// No combination of values is repeated.
+    CompositeKey,
 }
 
 impl Form {
@@ -67,6 +70,7 @@ impl Form {
             Self::Dependency { given, .. } => 0.95f64.powi(given.len() as i32),
             Self::Order { .. } | Self::Reference => 0.92,
             Self::Constants { .. } => 0.75,
+            Self::CompositeKey => 0.9,
             Self::Key(_) => 0.6,
         }
     }
@@ -75,7 +79,7 @@ impl Form {
     /// determine anything, so these forms must hold almost without exception.
     fn share_of_tolerance(&self) -> f64 {
         match self {
-            Self::Constants { .. } | Self::Key(_) => STRICT,
+            Self::Constants { .. } | Self::Key(_) | Self::CompositeKey => STRICT,
             Self::Dependency { given, .. } if given.len() > 2 => STRICT,
             _ => 1.0,
         }
@@ -101,6 +105,8 @@ struct Search<'a> {
     sampler: Sampler<'a>,
     min_support: usize,
     tolerance: f64,
+    /// Whether a dependency may pass the tolerance, if its exceptions are noise.
+    admits_noise: bool,
     control: &'a Control,
     stop: OnceLock<Stop>,
 }
@@ -118,6 +124,7 @@ pub(super) fn search(
         sampler,
         min_support,
         tolerance,
+        admits_noise: options.tolerance.is_none(),
         control: &options.control,
         stop: OnceLock::new(),
     };
@@ -130,7 +137,7 @@ pub(super) fn search(
         if relaxed.is_some() { Vec::new() } else { Scope::special_ones(&search, options) };
     rules.par_extend(special.par_iter().flat_map_iter(|scope| search.rules_in(scope, options)));
 
-    rules.sort_by(|x, y| y.found.measures.score.total_cmp(&x.found.measures.score));
+    rules.sort_by(|x, y| x.found.measures.by_rank(&y.found.measures));
     let stop =
         search.stop.into_inner().or_else(|| Some(Stop::Budget(relaxed?.incomplete()?.to_string())));
     (implication::without_implied(table, rules), stop)
@@ -139,13 +146,14 @@ pub(super) fn search(
 impl Search<'_> {
     fn rules_in(&self, scope: &Scope, options: &Discovery) -> Vec<Verified> {
         type Proposer = fn(&Search<'_>, &Scope) -> Vec<Candidate>;
-        let proposers: [(PredicateKind, Proposer); 6] = [
+        let proposers: [(PredicateKind, Proposer); 7] = [
             (PredicateKind::Single, comparisons::propose),
             (PredicateKind::Same, dependencies::propose),
             (PredicateKind::Same, orders::propose),
             (PredicateKind::Cross, references::propose),
             (PredicateKind::Constant, constants::propose),
             (PredicateKind::Same, keys::propose),
+            (PredicateKind::Same, composite_keys::propose),
         ];
         let mut rules = Vec::new();
         for (done, (kind, propose)) in (0..).zip(proposers) {
@@ -161,6 +169,14 @@ impl Search<'_> {
             }
         }
         rules
+    }
+
+    fn support_for(&self, columns: impl IntoIterator<Item = usize>) -> usize {
+        columns
+            .into_iter()
+            .map(|it| self.table.columns[it].min_support)
+            .min()
+            .unwrap_or(self.min_support)
     }
 
     fn may_go_on(&self) -> bool {
@@ -185,9 +201,11 @@ impl Search<'_> {
             (true, true) => 0.5,
             (true, false) => 1.0,
         };
-        if support < self.min_support
-            || exception_share > self.tolerance * form.share_of_tolerance().min(leeway)
-        {
+        let is_tolerable = exception_share
+            <= self.tolerance * form.share_of_tolerance().min(leeway)
+            || matches!(&form, Form::Dependency { given, then } if dependencies::fails_by_noise(self, scope, given, *then));
+        let columns = rule.tests.iter().flat_map(|test| test.cells()).map(|(_, column)| column);
+        if support < self.support_for(columns) || !is_tolerable {
             return None;
         }
         let complications = i32::from(has_long_path) + i32::from(!scope.is_general());
@@ -203,7 +221,12 @@ impl Search<'_> {
             found: Found {
                 rule,
                 query: None,
-                measures: Measures { support, exceptions, exceptions_are_pairs: false, score },
+                measures: Measures {
+                    support,
+                    exceptions,
+                    exceptions_are_pairs: false,
+                    score: Some(score),
+                },
             },
         })
     }

@@ -7,10 +7,12 @@ use super::{Candidate, Form, Search};
 use crate::bound::{BoundRule, Test};
 use crate::rule::Operator;
 use rayon::prelude::*;
-use rdfq_core::relation::{Comparison, RowSet};
+use rdfq_views::internal::relation::{Comparison, RowSet};
 
 /// How many pairs are tried to see how often a column ties.
 const TIE_SAMPLE: usize = 200;
+/// With more ways to choose two quantities and a column that groups them, no groups are tried.
+const MOST_TRIPLES: usize = 30_000;
 
 pub(super) fn propose(search: &Search<'_>, scope: &Scope) -> Vec<Candidate> {
     let is_usable = |column: usize| {
@@ -19,6 +21,10 @@ pub(super) fn propose(search: &Search<'_>, scope: &Scope) -> Vec<Candidate> {
     };
     let mut givens = if scope.is_general() { determinants(search, scope) } else { Vec::new() };
     givens.retain(|&column| search.table.columns[column].first_step.is_none());
+    let quantities = scope.columns.iter().filter(|&&it| is_usable(it)).count();
+    if quantities * quantities / 2 * givens.len() > MOST_TRIPLES {
+        givens.clear();
+    }
     (scope.column_pairs())
         .filter(|&(x, y)| {
             is_usable(x)

@@ -5,7 +5,7 @@ use super::{Candidate, Form, Search};
 use crate::bound::{BoundRule, Test};
 use crate::rule::Operator;
 use rayon::prelude::*;
-use rdfq_core::relation::{Comparison, RowSet};
+use rdfq_views::internal::relation::{Comparison, RowSet};
 
 /// The share of a column's values that must be keys for it to refer to them.
 const LEAST_INCLUSION: f64 = 0.8;
@@ -16,6 +16,8 @@ pub(super) fn propose(search: &Search<'_>, scope: &Scope) -> Vec<Candidate> {
         source.first_step.is_none()
             && super::keys::is_key(search, to)
             && source.values.len() > 1
+ // Small counts are among any serial numbers.
+ && (!source.role.is_quantity() || 20 * source.values.len() >= key.values.len())
             && source.shared_values(key) as f64 >= LEAST_INCLUSION * source.values.len() as f64
     };
     (scope

@@ -7,7 +7,7 @@
 use super::soundness::Tally;
 use crate::discovery::table::Table;
 use rayon::prelude::*;
-use rdfq_core::relation::{Relation, RowSet};
+use rdfq_views::internal::relation::{Relation, RowSet};
 
 /// Enough known cases to tell 1% from 5%.
 const SAMPLE_SIZE: usize = 1500;
@@ -92,8 +92,20 @@ impl<'a> Sampler<'a> {
 
     /// Tallies cases, `true` for each that breaks a rule, unless too many do for it to be tolerable.
     pub fn screen(&self, cases: impl Iterator<Item = bool>) -> Option<Tally> {
-        // An exception spoils the pair before it and the pair after it.
-        let tolerable_rate = 2.0 * self.tolerance;
+        self.screen_at(self.tolerable_rate(), cases)
+    }
+
+    /// An exception spoils the pair before it and the pair after it.
+    pub fn tolerable_rate(&self) -> f64 {
+        2.0 * self.tolerance
+    }
+
+    /// As [`screen`](Self::screen), where this share of the cases may break the rule.
+    pub fn screen_at(
+        &self,
+        tolerable_rate: f64,
+        cases: impl Iterator<Item = bool>,
+    ) -> Option<Tally> {
         cases.take(SAMPLE_SIZE).try_fold(Tally::default(), |tally, is_broken| {
             let tally = tally + is_broken;
             let expected = tolerable_rate * tally.total() as f64;

@@ -6,8 +6,8 @@ use crate::bound::{BoundRule, Test};
 use crate::discovery::{Discovery, PredicateKind};
 use crate::rule::Operator;
 use rayon::prelude::*;
-use rdfq_core::relation::{Code, RowSet};
 use rdfq_views::Views;
+use rdfq_views::internal::relation::{Code, RowSet};
 
 /// The largest classes, and as many of the commonest properties, are tried as contexts.
 const MOST_CONTEXTS: usize = 32;
@@ -34,7 +34,9 @@ impl Scope {
         columns: impl Iterator<Item = usize>,
     ) -> Self {
         let columns = columns
-            .filter(|&column| search.table.rows(column).count_shared(&rows) >= search.min_support)
+            .filter(|&column| {
+                search.table.rows(column).count_shared(&rows) >= search.support_for([column])
+            })
             .collect();
         Self { condition, rows, columns }
     }
@@ -130,7 +132,7 @@ impl Scope {
         }
         let mut rows = self.rows.clone();
         columns.iter().for_each(|&column| rows.intersect(search.table.rows(column)));
-        (rows.len() >= search.min_support).then_some(rows)
+        (rows.len() >= search.support_for(columns.iter().copied())).then_some(rows)
     }
 
     /// Whether the scope's condition is needed: `tally` must be rarer than the same `cases` without it.

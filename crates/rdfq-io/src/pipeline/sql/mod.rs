@@ -1,62 +1,88 @@
 //! The rows of a query. Every database gives its cells as text, and they are typed here.
 
 #[cfg(feature = "mysql")]
-pub(super) mod mysql;
+pub(crate) mod mysql;
 #[cfg(feature = "postgres")]
-pub(super) mod postgres;
+pub(crate) mod postgres;
 #[cfg(feature = "sqlite")]
-pub(super) mod sqlite;
+pub(crate) mod sqlite;
 
 use super::Limits;
-use rdfq_core::Error;
+use super::columns::distinct;
+use crate::database::{Cell, Session, SqlType};
+use rdfq_core::BoxError;
 use rdfq_core::pipeline::{Intake, Schema, Type, Value};
 
-/// Types the rows of one result.
-struct Rows {
-    schema: Schema,
-    limits: Limits,
-    count: u64,
+fn schema(is_typed: bool, columns: &[(String, SqlType)]) -> Result<Schema, BoxError> {
+    distinct(
+        columns.iter().map(|(name, kind)| (&**name, type_of(kind, is_typed && name != "document"))),
+    )
 }
 
-impl Rows {
-    fn new(schema: Schema, limits: Limits) -> Self {
-        Self { schema, limits, count: 0 }
+fn type_of(kind: &SqlType, may_be_term: bool) -> Type {
+    match kind {
+        SqlType::Integer => Type::Integer,
+        SqlType::Double => Type::Float,
+        SqlType::Boolean => Type::Boolean,
+        SqlType::Binary => Type::Bytes,
+        SqlType::Text | SqlType::Any => Type::Text,
+        _ if !may_be_term => Type::Text,
+        SqlType::Array(_) => Type::Term.list(),
+        _ => Type::Term,
     }
+}
 
-    /// Pushes a row, or rejects one that is too large or has a cell that is not of its type.
-    fn push(
-        &mut self,
-        cells: &[Option<impl AsRef<[u8]>>],
-        intake: &mut Intake<'_>,
-    ) -> Result<(), Error> {
-        self.count += 1;
-        let cells =
-            || self.schema.columns().zip(cells.iter().map(|it| it.as_ref().map(AsRef::as_ref)));
-        let typed = cells().map(|((name, kind), cell)| {
-            let value = cell.map_or(Some(Value::Null), |bytes| parse(bytes, kind));
-            value.ok_or_else(|| format!("its `{name}` is not {kind}"))
-        });
-        let size = cells().filter_map(|(_, cell)| cell).map(<[u8]>::len).sum();
-        match self.limits.check_size(size).and_then(|()| typed.collect::<Result<Vec<_>, _>>()) {
-            Ok(values) => intake.push(values),
+/// Pushes each row, or rejects one that is too large or has a cell that is not of its type.
+fn read(
+    is_typed: bool,
+    session: &mut dyn Session,
+    query: &str,
+    limits: Limits,
+    intake: &mut Intake<'_>,
+) -> Result<(), BoxError> {
+    let (columns, mut count) = (session.columns(query)?, 0);
+    let schema = schema(is_typed, &columns)?;
+    session.rows(query, &mut |cells| {
+        count += 1;
+        let typed = schema.columns().zip(&columns).zip(cells).map(
+            |(((name, kind), (_, declared)), cell)| {
+                let value =
+                    cell.as_ref().map_or(Some(Value::Null), |cell| parse(cell, kind, declared));
+                value.ok_or_else(|| format!("its `{name}` is not {kind}"))
+            },
+        );
+        let size = cells.iter().flatten().map(|it| it.bytes.len()).sum();
+        match limits.check_size(size).and_then(|()| typed.collect::<Result<Vec<_>, _>>()) {
+            Ok(values) => intake.push(values)?,
             Err(reason) => {
-                let key = cells().find_map(|((name, _), cell)| cell.filter(|_| name == "document"));
-                let numbered = || format!("row {}", self.count).into();
-                intake.reject(&key.map_or_else(numbered, String::from_utf8_lossy), reason)
+                let key = columns
+                    .iter()
+                    .zip(cells)
+                    .find_map(|((name, _), cell)| cell.as_ref().filter(|_| name == "document"));
+                intake.reject(
+                    &key.map_or_else(
+                        || format!("row {count}").into(),
+                        |it| String::from_utf8_lossy(&it.bytes),
+                    ),
+                    reason,
+                )?;
             }
         }
-    }
+        Ok(())
+    })
 }
 
-fn parse(bytes: &[u8], kind: &Type) -> Option<Value> {
-    let text = || str::from_utf8(bytes).ok();
-    Some(match (kind, bytes) {
-        (Type::Bytes, _) => bytes.into(),
+fn parse(cell: &Cell<'_>, kind: &Type, declared: &SqlType) -> Option<Value> {
+    let text = || str::from_utf8(&cell.bytes).ok();
+    Some(match (kind, &*cell.bytes) {
+        (Type::Bytes, bytes) => bytes.into(),
         (Type::Integer, _) => Value::Integer(text()?.parse().ok()?),
         (Type::Float, _) => Value::Float(text()?.parse().ok()?),
         (Type::Boolean, b"t" | b"1") => true.into(),
         (Type::Boolean, b"f" | b"0") => false.into(),
         (Type::Boolean, _) => return None,
-        _ => text()?.into(),
+        (Type::Text, _) => text()?.into(),
+        (Type::Term, _) => declared.terms(cell).pop()?.into(),
+        _ => declared.terms(cell).into_iter().map(Value::from).collect(),
     })
 }
