@@ -218,7 +218,7 @@ fn lake_schemas() {
 
 #[test]
 fn templates() {
-    let seed = "PREFIX e: <urn:e:>\n<urn:p/{id}> a e:C ; e:n \"{a} {b}\"@en ; e:d \"{c}\"^^xsd:date ; e:h <{home}> .";
+    let seed = "PREFIX e: <urn:e:>\n<urn:p/{id}> a e:C ; e:n \"{a} {b}\"@en ; e:d \"{c}\"^^xsd:date ; e:h <{home}>, [ e:x 1.5, true ] .";
     fuzz(seed, |text| rdfq::extract::Template::parse(text).is_ok());
 }
 

@@ -11,9 +11,11 @@ mod settings;
 mod sinks;
 mod sources;
 mod stages;
+mod vet;
 
 pub use analysis::Analysis;
 pub use file::PipelineFile;
 pub use rdfq_core::pipeline::*;
 pub use registry::Registry;
 pub use settings::{Setting, Settings};
+pub use vet::Vet;

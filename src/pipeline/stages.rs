@@ -1,12 +1,13 @@
 //! The settings of each stage.
 
 use super::registry::optional;
-use super::{Analysis, Registry, Settings};
+use super::{Analysis, Registry, Settings, Vet};
 use rdfq_audit::Audit;
 use rdfq_core::internal::Names;
 use rdfq_core::{BoxError, Error, Term};
 use rdfq_extract::{
-    self as extract, Constructor, Estimator, RelationLearner, Relations, Transform,
+    self as extract, Constructor, Estimator, Feedback, Markup, OpenTriples, RelationLearner,
+    Relations, Transform,
 };
 use rdfq_lint::Lint;
 use rdfq_repair::Repairer;
@@ -18,7 +19,24 @@ pub(super) fn register(registry: Registry) -> Registry {
         .with_stage("sentences", |_| Ok(extract::Sentences::new()))
         .with_stage("transform", transform)
         .with_stage("link", |settings| Ok(extract::Linker::new(&settings.graph("graph")?)))
-        .with_stage("open-triples", |_| Ok(extract::OpenTriples::new()))
+        .with_stage("open-triples", |settings| {
+            let stage =
+                settings.apply("names_only", OpenTriples::new(), OpenTriples::with_names_only)?;
+            Ok(settings.apply("min_confidence", stage, OpenTriples::with_min_confidence)?)
+        })
+        .with_stage("markup", |settings| {
+            Ok(settings.try_apply("base", Markup::new(), |it, base: String| it.with_base(&base))?)
+        })
+        .with_stage("recalibrate", |settings| {
+            let (file, text) = text(settings, "feedback")?;
+            let stage = settings.apply(
+                "min_precision",
+                Feedback::parse(&file, &text)?,
+                Feedback::with_min_precision,
+            )?;
+            Ok(settings.apply("min_confidence", stage, Feedback::with_min_confidence)?)
+        })
+        .with_stage("vet", vet)
         .with_stage("learn-relations", learner)
         .with_stage("estimate", estimator)
         .with_stage("relations", |settings| {
@@ -47,6 +65,39 @@ pub(super) fn register(registry: Registry) -> Registry {
             settings,
             NeuralClassifier::DEFAULT,
         )?)?))
+    }));
+    optional!(registry.with_stage("fill", "models", |settings| {
+        use rdfq_io::models::NeuralAnswerer;
+        let schema = settings.graph("schema")?;
+        let answerer = NeuralAnswerer::load(model(settings, NeuralAnswerer::DEFAULT)?)?;
+        filler(
+            settings,
+            &schema,
+            settings.try_apply("cache", answerer, |it, _: String| {
+                it.with_cache(settings.output("cache")?)
+            })?,
+        )
+    }));
+    optional!(registry.with_stage("fill-by-chat", "endpoint", |settings| {
+        use rdfq_io::pipeline::Chat;
+        let chat =
+            Chat::new(&super::sources::address(settings)?, &settings.require::<String>("model")?);
+        let chat = settings
+            .secret("authorization_env")?
+            .iter()
+            .fold(chat, |it, header| it.with_authorization(header));
+        let chat = settings.apply(
+            "batch_size",
+            chat.with_limits(super::sources::limits(settings)?),
+            |it, n: u64| it.with_batch_size(n as usize),
+        )?;
+        filler(
+            settings,
+            &settings.graph("schema")?,
+            settings.try_apply("cache", chat, |it, _: String| {
+                it.with_cache(settings.output("cache")?)
+            })?,
+        )
     }));
     register_analyses(registry)
 }
@@ -93,6 +144,35 @@ fn register_analyses(registry: Registry) -> Registry {
                 Repairer::with_min_confidence,
             )?))
         })
+}
+
+#[cfg(any(feature = "endpoint", feature = "models"))]
+fn filler(
+    settings: &Settings<'_>,
+    schema: &rdfq_core::Graph,
+    answerer: impl extract::Answerer + 'static,
+) -> Result<extract::SlotFiller, BoxError> {
+    let filler = extract::SlotFiller::new(schema, answerer)
+        .map_err(|it| settings.error("schema", it.to_string()))?;
+    let filler = settings
+        .try_apply("properties", filler, |it, names: Vec<String>| it.with_properties(&names))?;
+    Ok(settings.apply("min_confidence", filler, extract::SlotFiller::with_min_confidence)?)
+}
+
+fn vet(settings: &Settings<'_>) -> Result<Vet, BoxError> {
+    let mut vet = Vet::new();
+    if settings.value("shapes").is_some() {
+        vet = vet.with_shapes(Shapes::from_graph(&settings.graph("shapes")?)?);
+    }
+    if settings.value("rules").is_some() {
+        let (file, text) = text(settings, "rules")?;
+        vet = vet.with_rules(&file, &text);
+    }
+    Ok(if settings.value("graph").is_some() {
+        vet.with_graph(&settings.graph("graph")?)
+    } else {
+        vet
+    })
 }
 
 fn lint(settings: &Settings<'_>) -> Result<Lint, BoxError> {

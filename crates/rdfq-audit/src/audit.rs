@@ -164,7 +164,8 @@ impl Audit {
         Self { sources: Some(sources), ..self }
     }
 
-    /// Gives each finding its first three [`origins`](rdfq_core::Finding::origins).
+    /// Gives each finding its first three [`origins`](rdfq_core::Finding::origins), and has the
+    /// report say which extractors make the errors.
     #[must_use]
     pub fn with_lineage(self, lineage: impl Origins + 'static) -> Self {
         Self { origins: Some(Arc::new(lineage)), ..self }
@@ -254,6 +255,7 @@ impl Audit {
             changes: matched.map(|it| it.changes(&findings, &self.dismissals)),
             // What an audit has not reached may be what a dismissal is for.
             warnings: if findings.incomplete().is_some() { Vec::new() } else { idle },
+            blame: self.origins.iter().flat_map(|it| it.blame(&findings)).collect(),
             dismissals: self.dismissals.clone(),
             sources: self.sources.clone(),
             findings,

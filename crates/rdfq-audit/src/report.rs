@@ -16,6 +16,7 @@ use std::io::{self, Write};
 const RULES_SHOWN: usize = 5;
 const GROUPS_SHOWN: usize = 7;
 const FIXED_SHOWN: usize = 5;
+const EXTRACTORS_SHOWN: usize = 5;
 
 /// The result of an [`Audit`](crate::Audit).
 #[derive(Clone, Debug)]
@@ -29,6 +30,8 @@ pub struct Report {
     pub(crate) findings: Findings,
     pub(crate) changes: Option<Changes>,
     pub(crate) warnings: Vec<String>,
+    /// The extractors that make the errors, if there was a lineage.
+    pub(crate) blame: Vec<String>,
     pub(crate) dismissals: Dismissals,
     pub(crate) sources: Option<Sources>,
 }
@@ -142,6 +145,10 @@ impl Report {
                 thousands(support)
             )?;
         }
+        if !self.blame.is_empty() {
+            writeln!(out, "\nThe extractors that make the errors:")?;
+        }
+        self.blame.iter().take(EXTRACTORS_SHOWN).try_for_each(|line| writeln!(out, "  {line}"))?;
         match self.findings().next() {
             Some(first) if first.score() >= LIKELY => writeln!(out, "\nThe likeliest errors:")?,
             Some(_) => writeln!(out, "\nIn doubt:")?,

@@ -7,7 +7,7 @@ use rdfq_core::BoxError;
 use rdfq_core::pipeline::{Output, Row, RowStage, Schema, Type};
 
 /// Browsers stop nesting here too, and scoring a page takes time in the square of its depth.
-const DEEPEST: usize = 512;
+pub(crate) const DEEPEST: usize = 512;
 const BLOCKS: &str = "address article aside blockquote caption dd details div dl dt figcaption figure \
     footer h1 h2 h3 h4 h5 h6 header hr li main ol p pre section summary table td th tr ul";
 const UNREAD: [&str; 6] = ["head", "noscript", "script", "style", "svg", "template"];

@@ -17,7 +17,8 @@ use rdfq_core::{BoxError, Error, Term};
 /// | `sentiment` | The sentence has that sentiment, and is `schema:isPartOf` the document |
 ///
 /// An entity that was not linked is `BASEentity/Its_Name` and gets an `rdfs:label`, so one name is
-/// one entity in every document and every run. A relation is `BASErelation/itsWords`.
+/// one entity in every document and every run. Where `subject_is_local`, as for "the company", it is
+/// `BASEunnamed/HASH` and another in each document. A relation is `BASErelation/itsWords`.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Constructor {
@@ -78,7 +79,11 @@ impl Constructor {
                 return Ok(term.clone());
             }
             let name = row.text(name)?;
-            let entity = self.base.named("entity", name);
+            let mut entity = self.base.named("entity", name);
+            if column == "subject" && *row.get("subject_is_local") == Value::Boolean(true) {
+                entity =
+                    self.base.hashed("unnamed", [row.get("document"), &name.to_lowercase().into()]);
+            }
             labels.push(self.label(&entity, name));
             Ok(entity)
         };

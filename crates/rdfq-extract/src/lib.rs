@@ -2,8 +2,9 @@
 //!
 //! These are the stages of a [`Pipeline`](rdfq_core::pipeline::Pipeline). [`Article`] and
 //! [`Sentences`] prepare text; a [`Linker`] or a [`Tagger`] finds the entities in it;
-//! [`OpenTriples`] and [`Relations`] find what it says of them; and the [`Constructor`] makes
-//! triples, whose [`Lineage`] leads back to the sentence. Where text states nothing outright, an
+//! [`OpenTriples`], a [`SlotFiller`] and [`Relations`] find what it says of them; and the [`Constructor`]
+//! makes triples, whose [`Lineage`] leads back to the sentence and turns an audit into [`Feedback`].
+//! [`Markup`] reads what a page states in JSON-LD, microdata and RDFa. Where text states nothing outright, an
 //! [`Estimator`] infers a property of a rare name from the entities near it.
 //!
 //! ```
@@ -30,19 +31,23 @@
 mod article;
 mod constructor;
 mod document;
+mod english;
 mod entities;
+mod feedback;
 mod iris;
 mod labels;
 mod layout;
 mod lineage;
 mod linker;
 mod lonlies;
+mod markup;
 mod mention;
 mod relations;
 mod reverb;
 mod sentences;
 mod sentiment;
 mod sieve;
+mod slots;
 mod template;
 mod tokens;
 mod transform;
@@ -51,6 +56,7 @@ pub use article::Article;
 pub use constructor::Constructor;
 pub use document::Document;
 pub use entities::{NamedEntities, Tagger};
+pub use feedback::Feedback;
 pub use layout::Layout;
 pub use lineage::{Lineage, Origin};
 pub use linker::Linker;
@@ -58,10 +64,12 @@ pub use lonlies::{
     Anchor, Community, Corpus, Embedder, Estimate, Estimates, Estimator, Index, LexicalEmbedder,
     Membership, Struck,
 };
+pub use markup::Markup;
 pub use mention::Mention;
 pub use relations::{RelationLearner, Relations};
 pub use reverb::OpenTriples;
 pub use sentences::Sentences;
 pub use sentiment::{Classifier, Sentiment};
+pub use slots::{Answer, Answerer, Question, SlotFiller};
 pub use template::Template;
 pub use transform::Transform;

@@ -1,7 +1,7 @@
 //! Where each triple came from.
 
 use rdfq_core::pipeline::{Row, Schema, Table, Type};
-use rdfq_core::{Error, Finding, Origins, Term, Triple};
+use rdfq_core::{Error, Finding, Findings, Origins, Term, Triple};
 use serde::Serialize;
 use serde_json::{Map, Value as Json};
 use std::collections::BTreeMap;
@@ -153,9 +153,29 @@ impl Lineage {
         let others = others.iter().filter(|_| value.is_empty() || others.len() == 1);
         own.iter().chain(others).flat_map(|(_, origins)| *origins).collect()
     }
+
+    pub(crate) fn entries(&self) -> impl Iterator<Item = (&[String; 3], &Vec<Origin>)> {
+        self.0.iter()
+    }
+
+    /// The triple that a finding blames or, if it names no value, all of its entity and property.
+    pub(crate) fn triples_of(&self, finding: &Finding) -> Vec<&[String; 3]> {
+        let first = [finding.entity(), finding.property(), finding.value()]
+            .map(|it| it.map(Term::to_string).unwrap_or_default());
+        let known = if finding.value().is_some() { 3 } else { 2 };
+        self.0
+            .range(first.clone()..)
+            .map(|it| it.0)
+            .take_while(|key| key[..known] == first[..known])
+            .collect()
+    }
 }
 
 impl Origins for Lineage {
+    fn blame(&self, findings: &Findings) -> Vec<String> {
+        crate::Feedback::new(self, findings).lines()
+    }
+
     fn origins_of(&self, finding: &Finding) -> Vec<String> {
         self.of_finding(finding).iter().map(ToString::to_string).collect()
     }

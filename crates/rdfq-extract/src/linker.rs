@@ -5,8 +5,8 @@
 //! processor's cache, so a [`Sieve`] first rules out most words.
 
 use crate::Mention;
+use crate::english::is_function_word;
 use crate::labels::Labels;
-use crate::reverb::is_function_word;
 use crate::sieve::Sieve;
 use crate::tokens::{Token, Words, extended, name_tokens};
 use rdfq_core::internal::TermId;

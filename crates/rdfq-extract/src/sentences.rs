@@ -109,7 +109,7 @@ fn ends_sentence(piece: &str, rest: &str) -> bool {
 }
 
 fn starts_sentences(word: &str) -> bool {
-    word.len() > 1 && crate::reverb::is_function_word(word)
+    word.len() > 1 && crate::english::is_function_word(word)
 }
 
 #[cfg(test)]

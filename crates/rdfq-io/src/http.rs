@@ -142,7 +142,8 @@ impl Answer {
     /// With the server's own words, unless they are a page of markup.
     fn refusal(&self) -> BoxError {
         const LONGEST: usize = 300;
-        const PLACES: [&str; 5] = [
+        const PLACES: [&str; 6] = [
+            "/error/message",
             "/error/reason",
             "/error/root_cause/0/reason",
             "/RemoteException/exception",

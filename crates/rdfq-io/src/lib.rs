@@ -17,6 +17,8 @@
 #![allow(clippy::disallowed_methods, clippy::disallowed_types, reason = "this crate does the I/O")]
 
 mod address;
+#[cfg(feature = "endpoint")]
+mod answer_cache;
 mod compression;
 mod database;
 #[cfg(feature = "endpoint")]

@@ -45,6 +45,7 @@ struct Data<'a> {
     dismissed: &'a str,
     /// What is gone since the baseline, if there was one.
     fixed: Option<Vec<String>>,
+    blame: &'a [String],
     /// Each with its support and exceptions.
     rules: Vec<(&'a str, usize, usize)>,
     groups: Vec<(&'a str, &'a str, usize)>,
@@ -64,6 +65,7 @@ pub(crate) fn write(report: &Report, mut out: impl Write) -> io::Result<()> {
         files: report.graph.store().provenance().files.iter().map(|it| &*it.name).collect(),
         dismissed: &report.dismissals.text,
         fixed: report.changes().map(|it| it.fixed_lines().collect()),
+        blame: &report.blame,
         rules: report.constraints().collect(),
         groups: list.groups().iter().map(|it| (it.id(), it.text(), it.count())).collect(),
         kinds: kinds::charts(&report.graph, &names),

@@ -8,7 +8,7 @@ use crate::output::Output;
 use crate::results::Results;
 use crate::session::{Outcome, Session};
 use anyhow::{Result, ensure};
-use rdfq::extract::Lineage;
+use rdfq::extract::{Feedback, Lineage};
 use rdfq::{Audit, Baseline, Changes, Graph, Monitor, Report, Verdict};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -41,6 +41,9 @@ pub struct Arguments {
     /// The lineage that `rdfq extract` wrote, so that each finding shows its sentence
     #[arg(long, value_name = "FILE")]
     lineage: Option<PathBuf>,
+    /// Write the precision of each extractor in the lineage, for the stage `recalibrate`
+    #[arg(long, value_name = "FILE", requires = "lineage")]
+    feedback: Option<PathBuf>,
     /// Write the report, the shapes, the rules and the patches into this folder
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
@@ -81,7 +84,11 @@ impl Arguments {
             .transpose()?;
         self.output.check_against(inputs.iter().copied())?;
         crate::targets::check(
-            self.save.as_deref().into_iter().chain(self.output.path()),
+            self.save
+                .as_deref()
+                .into_iter()
+                .chain(self.feedback.as_deref())
+                .chain(self.output.path()),
             inputs.iter().copied(),
         )?;
 
@@ -89,7 +96,22 @@ impl Arguments {
         if let Some(changes) = &self.change {
             return self.follow(changes, &graph, session);
         }
-        let report = self.audit(&graph, session)?.run(&graph)?;
+        let read = |path: &PathBuf| {
+            Lineage::parse(&path.display().to_string(), &rdfq::io::read_text(path)?)
+        };
+        let lineage = self.lineage.as_ref().map(read).transpose()?;
+        let report = lineage
+            .iter()
+            .cloned()
+            .fold(self.audit(&graph, session)?, Audit::with_lineage)
+            .run(&graph)?;
+        if let Some((path, lineage)) = self.feedback.as_ref().zip(lineage) {
+            ensure!(
+                report.incomplete().is_none(),
+                "an audit that was cut short would overrate the extractors"
+            );
+            interrupt::save(path, |out| Feedback::new(&lineage, report.list()).write(out))?;
+        }
         if let Some(path) = &self.save {
             interrupt::save(path, |out| report.write_saved(out))?;
         }
@@ -151,10 +173,7 @@ impl Arguments {
                 &rdfq::io::read_text(path)?,
             )?);
         }
-        if let Some(path) = &self.lineage {
-            let text = rdfq::io::read_text(path)?;
-            audit = audit.with_lineage(Lineage::parse(&path.display().to_string(), &text)?);
-        }
+
         Ok(audit)
     }
 

@@ -115,9 +115,9 @@ fn sentence_bert_sees_a_likeness_that_words_do_not() {
     );
 }
 
-/// The precision at the highest thresholds that give a recall of 0.4 and of 0.8, on the names that
+/// The precision at the highest thresholds that give a recall of 0.4, 0.8 and 0.85, on the names that
 /// nothing was tuned on. As in the thesis, only a name that gets no answer counts against recall.
-fn precisions(title: &str, documents: &str, options: &[&str]) -> [f64; 2] {
+fn precisions(title: &str, documents: &str, options: &[&str]) -> [f64; 3] {
     let (names, answers) =
         (corpus_text("text/long-tail/names.txt"), corpus_text("text/long-tail/answers.tsv"));
     let names: Vec<_> = names.lines().skip(1).step_by(2).collect();
@@ -143,8 +143,11 @@ fn precisions(title: &str, documents: &str, options: &[&str]) -> [f64; 2] {
         |wanted| (1..=scored.len()).map(measures).find(|it| it.1 >= wanted).map_or(0.0, |it| it.0);
     let table = [0.1, 0.3, 0.4, 0.5, 0.7, 0.9]
         .map(|it| measures(scored.partition_point(|one| one.0 >= it)));
-    println!("{title}: {:.2?} at recall 0.4 and 0.8; by threshold {table:.2?}", [0.4, 0.8].map(at));
-    [0.4, 0.8].map(at)
+    println!(
+        "{title}: {:.2?} at recall 0.4, 0.8 and 0.85; by threshold {table:.2?}",
+        [0.4, 0.8, 0.85].map(at)
+    );
+    [0.4, 0.8, 0.85].map(at)
 }
 
 /// With `RDFQ_THOROUGH` set and the feature `models`, Sentence-BERT is measured too.
@@ -152,7 +155,7 @@ fn precisions(title: &str, documents: &str, options: &[&str]) -> [f64; 2] {
 #[ignore = "needs the corpus"]
 fn nationalities_are_estimated_for_names_that_the_graph_lacks() {
     let documents = corpus_text("text/long-tail/documents.jsonl");
-    let [strict, wide] = precisions("lexical", &documents, &[]);
+    let [strict, _, wide] = precisions("lexical", &documents, &[]);
     precisions("classifier", &documents, &["--membership=classifier"]);
     precisions("unjudged", &documents, &["--membership=unjudged"]);
     if std::env::var("RDFQ_THOROUGH").is_ok() {
@@ -177,6 +180,67 @@ fn nationalities_are_estimated_for_names_that_the_graph_lacks() {
         named.for_each(|country| text.replace_range(country.span(), "?"));
         format!("{}\n", json!({"text": text}))
     });
-    let [_, masked] = precisions("countries masked", &masked.collect::<String>(), &[]);
-    assert!(strict >= 0.92 && wide >= 0.8 && masked < wide);
+    let answers = corpus_text("text/long-tail/answers.tsv");
+    let nearest = |name: &str| {
+        let text = documents.lines().find(|it| it.contains(name))?;
+        let (at, mentions) = (text.find(name)?, linker.find(text).into_iter());
+        let named = mentions.filter(|it| countries.contains(it.entity().unwrap()));
+        let country = named.min_by_key(|it| it.span().start.abs_diff(at))?;
+        Some(
+            answers.lines().any(|it| it == format!("{name}\t{}", country.entity().unwrap().text())),
+        )
+    };
+    let guesses = Vec::from_iter(
+        corpus_text("text/long-tail/names.txt").lines().skip(1).step_by(2).map(nearest),
+    );
+    let [right, wrong, none] = [Some(true), Some(false), None]
+        .map(|it| guesses.iter().filter(|guess| **guess == it).count() as f64);
+    println!(
+        "the nearest country: precision {:.2} at recall {:.2}",
+        right / (right + wrong),
+        right / (right + none)
+    );
+    let [masked, ..] = precisions("countries masked", &masked.collect::<String>(), &[]);
+    assert!(strict >= 0.92 && wide >= 0.9 && masked >= 0.8);
+}
+
+#[test]
+fn a_stated_value_comes_before_the_communities() {
+    let person = |(n, country): (usize, &str)| {
+        format!(
+            "<urn:x/p{n}> <urn:x/nationality> <urn:x/{country}> ; <urn:x/weight> {} .\n",
+            60 + n
+        )
+    };
+    let countries =
+        ["Norway", "United_Kingdom", "United_States", "France"].into_iter().cycle().take(40);
+    let graph = String::from_iter(countries.enumerate().map(person))
+        + "<urn:x/p1> <urn:x/in> <urn:x/British_Army> . <urn:x/p3> <urn:x/name> 'Al' .";
+    let more = [
+        "Jo Lund is not Norwegian.",
+        "P2 is an American cook.",
+        "P6 is an American poet.",
+        "P10 was an American.",
+        "Bo Ek is an American judge. Bo Ek weighs 71.",
+    ];
+    let more = String::from_iter(more.map(|it| format!("{}\n", json!({"text": it}))));
+    let folder = Scratch::with(&[
+        ("kb.ttl", &graph),
+        ("docs.jsonl", &(include_str!("../cases/demonyms.jsonl").to_owned() + &more)),
+    ]);
+    let first = |property: &str, name: &str| {
+        let mut command = folder.rdfq("estimate --kb kb.ttl --corpus docs.jsonl --property");
+        outcome(command.args([property, "--name", name])).1
+    };
+    for (property, name, expected) in [
+        ("nationality", "Mira Holt", "Norway"),
+        ("nationality", "Tom Reed", "United_Kingdom"),
+        ("nationality", "Bo Ek", "United_States"),
+        ("nationality", "Jo Lund", "no estimate"),
+        ("weight", "Bo Ek", "71"),
+    ] {
+        let text = first(property, name);
+        assert!(text.starts_with(&format!("{name}: {expected}")), "{text}");
+    }
+    assert!(first("nationality", "Mira Holt").contains("stated as \"Norwegian\""));
 }

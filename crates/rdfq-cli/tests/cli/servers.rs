@@ -32,14 +32,19 @@ pub fn free_address() -> String {
 /// Serves until the tests end, and gives its address. `answer` gets a request's path and how often
 /// it was asked for before, and gives the status with any headers, and the body.
 pub fn site(answer: impl Fn(&str, usize) -> (String, Vec<u8>) + Send + 'static) -> String {
-    use std::io::{BufRead, BufReader, Write};
+    use std::io::{BufRead, BufReader, Read, Write};
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let address = format!("http://{}", listener.local_addr().unwrap());
     std::thread::spawn(move || {
         let mut asked = Vec::new();
         for mut client in listener.incoming().map(Result::unwrap) {
-            let lines = BufReader::new(&client).lines().map_while(Result::ok);
+            let mut request = BufReader::new(&client);
+            let lines = request.by_ref().lines().map_while(Result::ok);
             let head: Vec<_> = lines.take_while(|line| !line.is_empty()).collect();
+            let length = head
+                .iter()
+                .find_map(|it| it.to_lowercase().strip_prefix("content-length: ")?.parse().ok());
+            let _may_have_left = request.read_exact(&mut vec![0; length.unwrap_or(0)]);
             let path = head[0].split(' ').nth(1).unwrap().to_owned();
             let (status, body) = answer(&path, asked.iter().filter(|it| **it == path).count());
             asked.push(path);

@@ -104,3 +104,10 @@ fn a_project_and_its_saved_audit_keep_their_settings() {
     assert_eq!(kinds("audit"), all);
     assert_eq!(outcome(&mut folder.rdfq("audit")).0, 1);
 }
+
+#[test]
+fn feedback_keeps_its_precisions() {
+    let feedback = rdfq::extract::Feedback::parse("f", &version(1).read("feedback.jsonl")).unwrap();
+    let property = rdfq::Term::iri("http://example.org/in");
+    assert_eq!(feedback.precision(Some("files"), Some("relations"), Some(&property)), Some(0.75));
+}

@@ -44,6 +44,13 @@ pub enum Severity {
 pub trait Origins: fmt::Debug + Send + Sync {
     /// The documents and sentences behind the fact, each as a line for people.
     fn origins_of(&self, finding: &Finding) -> Vec<String>;
+
+    /// Which extractors the findings speak against, worst first, each as a line for people. The
+    /// default is none.
+    fn blame(&self, findings: &crate::Findings) -> Vec<String> {
+        let _ = findings;
+        Vec::new()
+    }
 }
 
 /// An entity, a property and a value, as far as each is known.

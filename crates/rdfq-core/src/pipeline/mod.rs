@@ -36,5 +36,6 @@ pub mod internal {
     pub use super::flow::{run_batches, run_journalled};
     pub use super::intake::read_share;
     pub use super::journal::{Journal, Key};
+    pub use super::output::with_carried;
     pub use super::plan::{Outline, REJECTS, outline};
 }

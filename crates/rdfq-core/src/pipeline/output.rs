@@ -2,6 +2,7 @@
 
 use super::{Reject, Row, Schema, Table, Value};
 use crate::{Control, Error};
+use std::any::Any;
 use std::fmt::Display;
 
 /// Takes the rows that a stage makes, and those that it turns away.
@@ -18,6 +19,7 @@ pub struct Output<'a> {
     pub(super) added: Option<usize>,
     /// Whether a row did not fit the columns, which is the stage's fault and not the data's.
     pub(super) has_misfit: bool,
+    carried: Option<Box<dyn Any + Send + Sync>>,
 }
 
 impl<'a> Output<'a> {
@@ -32,6 +34,7 @@ impl<'a> Output<'a> {
             places: None,
             added: None,
             has_misfit: false,
+            carried: None,
         }
     }
 
@@ -77,4 +80,17 @@ impl<'a> Output<'a> {
     pub fn mark_incomplete(&mut self, reason: impl Display) {
         self.incomplete = Some(format!("step `{}`: {reason}", self.step));
     }
+}
+
+/// Calls `work` with what a `RowStage` carries from one row of a batch to the next. All that a
+/// source's row becomes stays in one batch, so this can follow a document through its sentences.
+pub fn with_carried<State: Any + Default + Send + Sync, T>(
+    out: &mut Output<'_>,
+    work: impl FnOnce(&mut State, &mut Output<'_>) -> T,
+) -> T {
+    let carried = out.carried.take().and_then(|it| it.downcast().ok());
+    let mut state: Box<State> = carried.unwrap_or_default();
+    let result = work(&mut state, out);
+    out.carried = Some(state);
+    result
 }

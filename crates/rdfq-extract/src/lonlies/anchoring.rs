@@ -1,9 +1,10 @@
 //! Section 3.2: the sentences about a name, and the known entities near them.
 
 use super::corpus::word_keys;
+use super::statements::is_derived;
 use super::{Anchor, Corpus, Struck};
 use crate::labels::Labels;
-use crate::tokens::name_tokens;
+use crate::tokens::{name_tokens, tokens};
 use crate::{Document, Linker, Mention, sentences};
 use rdfq_core::internal::TermId;
 use rdfq_core::{BoxError, Graph};
@@ -31,10 +32,22 @@ pub(super) struct Context {
 #[derive(Default)]
 pub(super) struct Anchoring {
     pub documents: Vec<String>,
-    /// The first sentence with the name.
-    pub first: Option<(Range<usize>, String)>,
+    /// Each sentence with the name.
+    pub namings: Vec<Naming>,
+    /// Words such as "Danish", each with the weight that it would have as an anchor.
+    pub derived: BTreeMap<String, f64>,
     pub context: Context,
     pub anchors: BTreeMap<TermId, Anchor>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Naming {
+    /// Its document's place among those that were read.
+    pub document: usize,
+    pub span: Range<usize>,
+    pub sentence: String,
+    /// The name's bytes in the sentence.
+    pub name: Range<usize>,
 }
 
 pub(super) struct Reader {
@@ -91,11 +104,22 @@ impl Reader {
             .filter(|document| !struck.documents.iter().any(|it| it == document.id()));
         for document in kept.take(MOST_DOCUMENTS) {
             let passage = Passage::new(document, occurrences(name, document.text()));
-            let Some(&first) = passage.naming.first() else { continue };
+            if passage.naming.is_empty() {
+                continue;
+            }
+            for &sentence in passage.naming.iter().take(NAME_SENTENCES) {
+                let span = passage.sentences[sentence].clone();
+                let name = &passage.names[passage.names.partition_point(|it| it.end <= span.start)];
+                let name =
+                    name.start.saturating_sub(span.start)..name.end.min(span.end) - span.start;
+                found.namings.push(Naming {
+                    document: found.documents.len(),
+                    span,
+                    sentence: passage.text(sentence).into(),
+                    name,
+                });
+            }
             found.documents.push(document.id().into());
-            found.first.get_or_insert_with(|| {
-                (passage.sentences[first].clone(), passage.text(first).into())
-            });
             self.add_context(&mut found.context, &passage, NAME_SENTENCES);
             for sentence in 0..passage.sentences.len() {
                 let next = passage.naming.partition_point(|&other| other < sentence);
@@ -104,6 +128,12 @@ impl Reader {
                 let Some(distance) = distance.filter(|&distance| distance <= FARTHEST) else {
                     continue;
                 };
+                for word in tokens(passage.text(sentence))
+                    .filter(|it| is_derived(it.text) && !name.contains(it.text))
+                {
+                    *found.derived.entry(word.text.into()).or_default() +=
+                        1.0 / (1 + distance) as f64;
+                }
                 for (entity, sureness) in self.entities(&passage, sentence) {
                     let term = || self.graph.store().term(entity).to_term();
                     let anchor = found
@@ -134,6 +164,26 @@ impl Reader {
             self.add_context(&mut context, &Passage::new(&document, names), MEMBER_SENTENCES);
         }
         Ok(context)
+    }
+
+    /// Visits the first sentence with these words in each document, with the first entity in it.
+    pub fn each_opening(
+        &self,
+        words: &str,
+        documents: usize,
+        mut visit: impl FnMut(&str, &Range<usize>, TermId),
+    ) -> Result<(), BoxError> {
+        for document in self.corpus.search(words, documents)? {
+            let passage = Passage::new(&document, occurrences(words, document.text()));
+            let Some(text) = passage.naming.first().map(|&it| passage.text(it)) else { continue };
+            let Some(first) = self.linker.find(text).into_iter().next() else { continue };
+            first
+                .entity()
+                .and_then(|it| self.graph.store().id(it))
+                .into_iter()
+                .for_each(|it| visit(text, &first.span(), it));
+        }
+        Ok(())
     }
 
     fn add_context(&self, context: &mut Context, passage: &Passage<'_>, most: usize) {

@@ -1,7 +1,7 @@
 //! Sentences as vectors.
 
 use super::Index;
-use crate::reverb::is_function_word;
+use crate::english::is_function_word;
 use crate::tokens::tokens;
 use rdfq_core::BoxError;
 

@@ -1,8 +1,8 @@
 //! One estimate, with all that led to it.
 
-use super::anchoring::Anchoring;
+use super::anchoring::{Anchoring, Naming};
+use super::statements::Statement;
 use rdfq_core::Term;
-use std::ops::Range;
 
 /// What an [`Estimator`](super::Estimator) makes of one name.
 #[derive(Clone, Debug, PartialEq)]
@@ -12,8 +12,9 @@ pub struct Estimate {
     interval: Option<[Term; 2]>,
     pub(super) reason: Option<String>,
     documents: Vec<String>,
-    /// In the first document.
-    pub(super) sentence: Option<(Range<usize>, String)>,
+    /// The sentence that states the value, or else the first with the name.
+    pub(super) naming: Option<Naming>,
+    stated_as: Option<String>,
     anchors: Vec<Anchor>,
     communities: Vec<Community>,
 }
@@ -26,7 +27,7 @@ impl Estimate {
         values: Vec<(Term, f64)>,
         interval: Option<[Term; 2]>,
     ) -> Self {
-        let Anchoring { documents, first: sentence, anchors, .. } = anchoring;
+        let Anchoring { documents, namings, anchors, .. } = anchoring;
         let mut anchors: Vec<_> = anchors.into_values().collect();
         anchors.sort_by(|one, other| other.weight.total_cmp(&one.weight));
         Self {
@@ -35,10 +36,27 @@ impl Estimate {
             interval,
             reason: None,
             documents,
-            sentence,
+            naming: namings.into_iter().next(),
+            stated_as: None,
             anchors,
             communities,
         }
+    }
+
+    /// Puts a stated value first. The others share what is left, and support it if they agree.
+    pub(super) fn prefer(&mut self, statement: Statement, naming: Naming) {
+        let Statement { value, score, words } = statement;
+        let agreed = self.values.iter().find(|it| it.0 == value).map_or(0.0, |it| it.1);
+        let score = score + (1.0 - score) * agreed;
+        self.values.retain(|it| it.0 != value && self.interval.is_none());
+        self.values.iter_mut().for_each(|it| it.1 *= (1.0 - score) / (1.0 - agreed));
+        self.values.insert(0, (value, score));
+        (self.interval, self.naming, self.stated_as) = (None, Some(naming), Some(words));
+    }
+
+    /// The words by which the text states the best value, such as "Norwegian", if it does.
+    pub fn stated_as(&self) -> Option<&str> {
+        self.stated_as.as_deref()
     }
 
     /// The name that was asked about.

@@ -69,6 +69,9 @@ impl Estimates {
             let shown = documents.iter().take(SHOWN).map(|id| id.escape_debug().to_string());
             let shown = shown.chain((others > 0).then(|| count(others, "other", "others")));
             writeln!(out, "\n  read in {}", list(shown, "and"))?;
+            if let Some(words) = estimate.stated_as() {
+                writeln!(out, "  stated as {}", Term::string(words))?;
+            }
             for community in estimate.communities().iter().take(SHOWN) {
                 writeln!(out, "  {}", self.describe(community))?;
             }

@@ -19,6 +19,8 @@ struct EstimateJson<'a> {
     values: Vec<ValueJson>,
     interval: Option<[String; 2]>,
     reason: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    stated_as: Option<&'a str>,
     documents: &'a [String],
     anchors: Vec<AnchorJson<'a>>,
     communities: Vec<CommunityJson<'a>>,
@@ -74,6 +76,7 @@ impl<'a> EstimateJson<'a> {
             values: estimate.values().iter().filter(|_| is_given).map(scored).collect(),
             interval: interval.map(|(low, high)| [value(low), value(high)]),
             reason: estimate.reason(),
+            stated_as: estimate.stated_as().filter(|_| is_given),
             documents: estimate.documents(),
             anchors: estimate.anchors().iter().map(anchor).collect(),
             communities: estimate.communities().iter().map(community).collect(),
@@ -83,7 +86,8 @@ impl<'a> EstimateJson<'a> {
 
 impl Estimates {
     /// Writes `estimates: [{name, values: [{value, score}], interval, reason, documents, anchors,
-    /// communities}]`. `values` is empty where the estimator declines.
+    /// communities}]`. `values` is empty where the estimator declines, and `stated_as` is there if the text
+    /// states the value.
     pub fn write_json(&self, out: impl Write) -> io::Result<()> {
         let line =
             |it| serde_json::to_string(&EstimateJson::of(it, self)).expect("every key is text");

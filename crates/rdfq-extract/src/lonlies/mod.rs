@@ -1,6 +1,6 @@
 //! LONLIES: a property of an entity that the graph lacks, from the company that it keeps in text.
 //!
-//! The known entities that are mentioned near the name are its *anchors*. The entities that share
+//! A value that the text states comes first. Failing that, the known entities that are mentioned near the name are its *anchors*. The entities that share
 //! one link to an anchor are a *community*. Each community that agrees on the property votes with
 //! its members' values, and more strongly the more the name's sentences resemble its members'.
 //!
@@ -18,6 +18,7 @@ mod json;
 mod membership;
 mod memo;
 mod stage;
+mod statements;
 mod values;
 
 pub use corpus::{Corpus, Index};
@@ -32,12 +33,15 @@ use membership::Judge;
 use rayon::prelude::*;
 use rdfq_core::internal::{Names, check_share, percent};
 use rdfq_core::{Control, Error, Graph, Term};
+use statements::Statements;
 use std::sync::Arc;
 
 /// A community of this many members has half the say of a very large one.
 const HALF_SIZE: f64 = 10.0;
 /// A membership of 1 multiplies a community's say by one more than this.
 const MEMBERSHIP_GAIN: f64 = 20.0;
+/// Words that are right less often than this leave the answer to the communities.
+const LEAST_STATED: f64 = 0.5;
 
 /// Estimates one property for names that the graph lacks, or declines.
 ///
@@ -60,6 +64,7 @@ const MEMBERSHIP_GAIN: f64 = 20.0;
 pub struct Estimator {
     reader: Reader,
     communities: Communities,
+    statements: Statements,
     judge: Judge,
     property: Term,
     min_coherence: f64,
@@ -82,9 +87,11 @@ impl Estimator {
                 Names::new(graph).unknown_property(property.text()),
             ));
         };
+        let communities = Communities::new(graph, index);
         Ok(Self {
             reader: Reader::new(graph, Arc::new(corpus)),
-            communities: Communities::new(graph, index),
+            statements: Statements::new(graph, index.id(), &communities),
+            communities,
             judge: Judge::new(Membership::Similarity, Arc::new(LexicalEmbedder::new())),
             property: property.clone(),
             min_coherence: 0.5,
@@ -134,7 +141,22 @@ impl Estimator {
     pub fn estimate_without(&self, name: &str, struck: &Struck) -> Result<Estimate, Error> {
         self.check()?;
         let failed = |cause| Error::caused_by(format!("the estimate for {name:?}"), cause);
-        let anchoring = self.reader.anchor(name, struck).map_err(failed)?;
+        let mut anchoring = self.reader.anchor(name, struck).map_err(failed)?;
+        // "Danish" anywhere near is a mention of Denmark.
+        for (word, weight) in
+            anchoring.derived.iter().filter(|_| !self.communities.values.is_ordered())
+        {
+            let Some((value, score)) =
+                self.statements.meaning(word, &self.reader, &self.communities).map_err(failed)?
+            else {
+                continue;
+            };
+            let entity = self.reader.graph().store().term(value).to_term();
+            if score >= LEAST_STATED && !struck.anchors.contains(&entity) {
+                anchoring.anchors.entry(value).or_insert(Anchor { entity, weight: 0.0 }).weight +=
+                    weight * score;
+            }
+        }
         let profile = self.judge.profile(&anchoring.context).map_err(failed)?;
         let (mut communities, mut votes) = (Vec::new(), Vec::new());
         for (id, anchor) in &anchoring.anchors {
@@ -158,7 +180,21 @@ impl Estimator {
         }
         communities.sort_by(|one, other| other.weight.total_cmp(&one.weight));
         let (values, interval) = self.communities.values.tally(&votes);
+        let mut stated = Vec::new();
+        for naming in &anchoring.namings {
+            let found = self.statements.find(
+                &naming.sentence,
+                &naming.name,
+                &self.reader,
+                &self.communities,
+            );
+            stated.extend(found.map_err(failed)?.into_iter().map(|it| (it, naming.clone())));
+        }
+        stated.retain(|(it, _)| it.score >= LEAST_STATED && !struck.anchors.contains(&it.value));
         let mut estimate = Estimate::new(name, anchoring, communities, values, interval);
+        if let Some((statement, naming)) = stated.into_iter().next() {
+            estimate.prefer(statement, naming);
+        }
         estimate.reason = self.reason_to_decline(&estimate);
         Ok(estimate)
     }
@@ -194,7 +230,7 @@ impl Estimator {
     fn reason_to_decline(&self, estimate: &Estimate) -> Option<String> {
         Some(match estimate.values().first() {
             _ if estimate.documents().is_empty() => "no document mentions it".into(),
-            _ if estimate.anchors().is_empty() => {
+            None if estimate.anchors().is_empty() => {
                 "no entity of the graph is mentioned with it".into()
             }
             None => "no community around its anchors agrees on the property".into(),

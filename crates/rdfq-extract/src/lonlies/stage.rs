@@ -1,5 +1,6 @@
 //! Estimates as rows of a pipeline.
 
+use super::anchoring::Naming;
 use super::{Estimate, Estimator};
 use crate::lineage;
 use rdfq_core::pipeline::{Output, Row, RowStage, Schema, Type, Value};
@@ -11,15 +12,15 @@ pub(super) fn columns() -> Schema {
     schema.with("start", Type::Integer).with("end", Type::Integer)
 }
 
-/// The values of [`columns`], unless the estimator declines. The first sentence with the name
-/// stands for all the evidence.
+/// The values of [`columns`], unless the estimator declines. One sentence stands for all the evidence.
 pub(super) fn row(
     estimate: &Estimate,
     subject: Option<Term>,
     property: &Term,
     stage: &str,
 ) -> Option<[Value; 11]> {
-    let (value, (span, sentence)) = (estimate.value()?, estimate.sentence.as_ref()?);
+    let (value, Naming { document, span, sentence, .. }) =
+        (estimate.value()?, estimate.naming.as_ref()?);
     Some([
         subject.into(),
         property.clone().into(),
@@ -28,7 +29,7 @@ pub(super) fn row(
         stage.into(),
         estimate.values()[0].1.into(),
         estimate.name().into(),
-        estimate.documents()[0].as_str().into(),
+        estimate.documents()[*document].as_str().into(),
         sentence.as_str().into(),
         span.start.into(),
         span.end.into(),

@@ -44,7 +44,12 @@ impl Values {
         }
     }
 
-    fn of(&self, entity: TermId) -> impl Iterator<Item = TermId> + Clone {
+    /// Whether they are numbers or dates.
+    pub fn is_ordered(&self) -> bool {
+        self.spread.is_some()
+    }
+
+    pub fn of(&self, entity: TermId) -> impl Iterator<Item = TermId> + Clone {
         let values = self.graph.store().objects(entity, self.property).iter().copied();
         values.filter(|&value| self.spread.is_none() || self.position(value).is_some())
     }

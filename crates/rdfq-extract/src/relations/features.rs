@@ -1,7 +1,7 @@
 //! What the words around two mentions say of their relation.
 
 use crate::Mention;
-use crate::reverb::is_function_word;
+use crate::english::is_function_word;
 use crate::tokens::{Token, folded, tokens, within};
 use std::ops::Range;
 

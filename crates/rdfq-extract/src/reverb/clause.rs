@@ -1,335 +1,314 @@
-//! The subject, relation and object around each verb.
+//! The subjects of a sentence's clauses, and the asides that stand between each and its verb.
 
-use super::literals;
-use super::words::{Part, tag};
-use crate::tokens::{Token, Words, single_spaced, tokens};
-use rdfq_core::Term;
+use super::facts::{Fact, Subject};
+use super::nominals::Nominal;
+use super::predicate::Setting;
+use super::stance::{self, Report};
+use crate::Mention;
+use crate::english::{Form, Head, Kind, Mark, Named, Part, Referents, Sentence};
+use smallvec::SmallVec;
 use std::ops::Range;
 
-/// No name, aside or noun phrase is looked for beyond this many words.
-const REACH: usize = 24;
-/// A former mayor is no mayor.
-const DENYING: [&str; 7] =
-    ["alleged", "fictional", "fictitious", "former", "future", "proposed", "retired"];
+/// No list, aside or verb is looked for beyond this many phrases.
+pub(super) const REACH: usize = 24;
 
-pub(super) struct Clause {
-    pub subject: Range<usize>,
-    pub relation: String,
-    pub object: Object,
-    pub confidence: f64,
+pub(super) type Subjects = SmallVec<[Subject; 1]>;
+
+/// What a sentence asserts.
+#[derive(Default)]
+pub(crate) struct Reading {
+    pub facts: Vec<Fact>,
+    /// The subject of each clause.
+    pub subjects: Vec<Subject>,
+    /// The bytes that are denied, hedged or only reported.
+    pub withheld: Vec<Range<usize>>,
 }
 
-pub(super) enum Object {
-    Name(Range<usize>),
-    Literal(Term),
+/// Positions are of phrases, unless they are called words.
+pub(super) struct Parser<'a> {
+    pub sentence: &'a Sentence<'a>,
+    pub mentions: &'a [Mention],
+    pub referents: &'a mut Referents,
+    /// Where the run of asserted phrases ends.
+    pub end: usize,
+    pub report: Option<Report>,
+    pub reading: Reading,
 }
 
-pub(super) fn clauses(text: &str) -> Vec<Clause> {
-    if text.ends_with('?') {
-        return Vec::new();
-    }
-    let mut words = Words::new();
-    push_compounds(text, &mut words);
-    let sentence = Sentence { text, parts: tag(&words), words: &words };
-    let (mut clauses, mut at) = (Vec::new(), 0);
-    // The subject of the verb before, which "and" hands on.
-    let mut standing: Option<Range<usize>> = None;
-    while at < sentence.parts.len() && sentence.parts[at] != Part::Doubt {
-        if !matches!(sentence.parts[at], Part::Verb | Part::Auxiliary) {
-            at += 1;
-            continue;
+pub(crate) fn read(
+    sentence: &Sentence<'_>,
+    mentions: &[Mention],
+    referents: &mut Referents,
+) -> Reading {
+    let was_in_quotation = referents.is_in_quotation;
+    referents.is_in_quotation ^=
+        sentence.words.iter().filter(|it| matches!(it.text, "\"" | "“" | "”")).count() % 2 == 1;
+    let runs = if was_in_quotation { Vec::new() } else { stance::asserted(sentence) };
+    let mut parser =
+        Parser { sentence, mentions, referents, end: 0, report: None, reading: Reading::default() };
+    for stance::Run { phrases: run, report } in runs {
+        if parser.end < run.start {
+            parser.withhold(parser.end..run.start);
         }
-        let start = sentence.back_over(at, |part| matches!(part, Part::Adverb | Part::Negation));
-        let end = sentence.over(at, |part| {
-            matches!(part, Part::Verb | Part::Auxiliary | Part::Adverb | Part::Negation)
-        });
-        let is_second = start > 0 && sentence.word(start - 1) == "and";
-        let subject = if is_second { standing.take() } else { sentence.subject(start..end) };
-        let found = subject.clone().zip(sentence.predicate(start..end));
-        // In "was born in Rome and raised in Bern", the second verb is passive too.
-        let is_clear =
-            !is_second || sentence.parts[at] == Part::Auxiliary || sentence.word(end) != "by";
-        if let Some((subject, (relation, object))) = found.filter(|_| is_clear) {
-            let doubts = [is_second, subject.start > 1, matches!(object, Object::Literal(_))];
-            let confidence = f64::from(9 - doubts.map(u8::from).iter().sum::<u8>()) / 10.0;
-            clauses.push(Clause {
-                subject: sentence.name_span(subject),
-                relation,
-                object,
-                confidence,
-            });
-        }
-        (standing, at) = (subject, end);
-    }
-    clauses
-}
-
-/// The tokens, with "Jean-Paul", "O'Neill", "U.S." and "1,200.5" as one each.
-fn push_compounds<'a>(text: &'a str, words: &mut Words<'a>) {
-    for token in tokens(text) {
-        let is_apart = words.last().is_none_or(|last| last.end() < token.start);
-        if is_apart && token.text != "." {
-            words.push(token);
-            continue;
-        }
-        let first = match words[..] {
-            [.., first, mark] if first.end() == mark.start && mark.end() == token.start => {
-                let is_digit = |c: char| c.is_ascii_digit();
-                let joins = match mark.text {
-                    "-" | "." | "&" => true,
-                    "'" | "’" => token.is_capitalised(),
-                    "," => first.text.ends_with(is_digit) && token.text.starts_with(is_digit),
-                    _ => false,
-                };
-                (joins && first.is_word() && token.is_word()).then_some(2)
-            }
-            _ => None,
-        };
-        let is_initial = |word: &Token<'_>| {
-            word.is_capitalised()
-                && word
-                    .text
-                    .rsplit('.')
-                    .next()
-                    .is_some_and(|it| it.len() <= 2 || matches!(it, "Mrs" | "Prof"))
-        };
-        let ends_initial = || {
-            token.text == "." && token.end() < text.len() && words.last().is_some_and(is_initial)
-        };
-        match first.or_else(|| ends_initial().then_some(1)) {
-            Some(taken) => {
-                let start = words[words.len() - taken].start;
-                words.truncate(words.len() - taken);
-                words.push(Token::new(&text[start..token.end()], start));
-            }
-            None => words.push(token),
+        (parser.end, parser.report) = (run.end, report);
+        let mut at = run.start;
+        while at < parser.end {
+            at = parser.clause(at).max(at + 1);
         }
     }
+    if parser.end < sentence.phrases.len() {
+        parser.withhold(parser.end..sentence.phrases.len());
+    }
+    if parser.reading.subjects.is_empty() {
+        parser.referents.note_subject(None);
+    }
+    parser.reading
 }
 
-/// Ranges are of words, unless they are spans.
-struct Sentence<'a> {
-    text: &'a str,
-    words: &'a [Token<'a>],
-    parts: Vec<Part>,
-}
-
-impl Sentence<'_> {
-    fn word(&self, at: usize) -> &str {
-        self.words.get(at).map_or("", |word| word.text)
-    }
-
-    fn part(&self, at: usize) -> Part {
-        self.parts.get(at).copied().unwrap_or(Part::Mark)
-    }
-
-    fn span(&self, words: Range<usize>) -> Range<usize> {
-        self.words[words.start].start..self.words[words.end - 1].end()
-    }
-
-    /// The span of a name, without a title that other sentences may leave out.
-    fn name_span(&self, name: Range<usize>) -> Range<usize> {
-        let title = self.word(name.start).trim_end_matches('.');
-        let has_title =
-            name.len() > 2 && matches!(title, "Dr" | "Mr" | "Mrs" | "Ms" | "Prof" | "Sir");
-        self.span(name.start + usize::from(has_title)..name.end)
-    }
-
-    fn over(&self, at: usize, is_passed: impl Fn(Part) -> bool) -> usize {
-        at + self.parts.iter().skip(at).take(REACH).take_while(|&&part| is_passed(part)).count()
-    }
-
-    fn back_over(&self, at: usize, is_passed: impl Fn(Part) -> bool) -> usize {
-        at - self.parts[..at].iter().rev().take(REACH).take_while(|&&part| is_passed(part)).count()
-    }
-
-    /// How many words at `at` join two parts of one name, as in "Isle of Man".
-    fn joint(&self, at: usize) -> usize {
-        let is_joint = matches!(
-            self.word(at),
-            "of" | "de" | "van" | "von" | "da" | "del" | "der" | "la" | "&"
+impl Parser<'_> {
+    pub fn withhold(&mut self, phrases: Range<usize>) {
+        let all = &self.sentence.phrases;
+        self.reading.withheld.push(
+            self.sentence.span(&(all[phrases.start].words.start..all[phrases.end - 1].words.end)),
         );
-        let length = 1 + usize::from(self.word(at + 1) == "the");
-        if is_joint && self.part(at + length) == Part::Name { length } else { 0 }
     }
 
-    fn name_from(&self, start: usize) -> Option<Range<usize>> {
-        let mut end = start;
-        while self.part(end) == Part::Name && end < start + REACH {
-            end += 1;
-            end += self.joint(end);
-        }
-        (end > start).then_some(start..end)
-    }
-
-    fn name_up_to(&self, end: usize) -> Option<Range<usize>> {
-        let starts =
-            (end.saturating_sub(REACH)..end).filter(|&start| self.part(start) == Part::Name);
-        starts.filter_map(|start| self.name_from(start)).find(|name| name.end == end)
-    }
-
-    /// The name before the verbs, or before an aside that stands between.
-    fn subject(&self, verbs: Range<usize>) -> Option<Range<usize>> {
-        let opening = |close: usize, mark| {
-            (close.saturating_sub(REACH)..close).rfind(|&at| self.word(at) == mark)
+    /// Reads the clause that starts at `start`, if one does, and says where the next may start.
+    fn clause(&mut self, start: usize) -> usize {
+        let sentence = self.sentence;
+        let opening = (sentence.is_passive(start) && start == 0).then_some(start);
+        let at = match sentence.kind(start) {
+            Kind::Noun(_) => start,
+            Kind::Word(Part::Preposition) | Kind::Verbs | Kind::Adjective => {
+                self.past_opening(start)
+            }
+            Kind::Word(Part::Relative) => return self.past_verb(start),
+            _ if sentence.first(start).is_any(&["whose", "whom"]) => return self.past_verb(start),
+            _ => return start + 1,
         };
-        let mut end = verbs.start;
-        let is_relative = self.part(end.checked_sub(1)?) == Part::Relative;
-        if is_relative {
-            end -= 1 + usize::from(end > 1 && self.word(end - 2) == ",");
-        } else if self.word(end - 1) == "," {
-            let open = opening(end - 1, ",")?;
-            let count = |mark| (open..end).filter(|&at| self.word(at) == mark).count();
-            end = Some(open).filter(|_| count("(") == count(")"))?;
+        let mut nominals = self.list(at, true);
+        let Some(last) = nominals.last_mut() else { return at };
+        let is_time = last.head == Head::Date
+            || last.head == Head::Common && sentence.word(last.words.end - 1).has(Mark::Time);
+        let after_time = last.next + usize::from(sentence.is(last.next, Part::Adverb));
+        if is_time && (sentence.is_noun(after_time) || sentence.is(after_time, Part::Comma)) {
+            return after_time;
         }
-        if self.word(end.checked_sub(1)?) == ")" {
-            end = opening(end - 1, "(")?;
+        let mut next = self.past_prepositions(last.next);
+        if last.head == Head::Common {
+            last.words.end = sentence.phrases[next - 1].words.end;
         }
-        let name = self.name_up_to(end)?;
-        let has_article = name.start > 0 && self.word(name.start - 1).eq_ignore_ascii_case("the");
-        let Some(before) = (name.start - usize::from(has_article)).checked_sub(1) else {
-            return Some(name);
+        // As in "That night, Ada left".
+        let after = self.nominal(next + 1, true).map(|it| self.past_prepositions(it.next));
+        if sentence.is(next, Part::Comma)
+            && after.is_some_and(|it| sentence.is_finite(it) && !sentence.is_passive(it))
+            && !self.is_verb_ahead(after.unwrap_or_default() + 1)
+        {
+            return next + 1;
+        }
+        if !(next..self.end.min(next + REACH)).any(|it| sentence.is_finite(it))
+            && self.end == sentence.phrases.len()
+        {
+            return next;
+        }
+        // A list's last item, or an aside, has a comma before the verb and is no subject.
+        if sentence.is(next, Part::Comma)
+            && sentence.is_finite(next + 1)
+            && !self.is_verb_ahead(next + 2)
+            && !sentence.is_passive(next + 1)
+        {
+            return self.past_verb(next);
+        }
+        let subjects = match self.apposed_name(&nominals, next) {
+            Some(name) => {
+                let subjects = self.subjects(&[name.clone()]);
+                self.state_class(&subjects, nominals[0].words.clone());
+                (next, nominals[0]) = (name.next, name);
+                subjects
+            }
+            None => self.subjects(&nominals),
         };
-        // In "the mayor of Paris resigned", Paris did not. "By" marks a participle as passive.
-        let is_participle = self.part(verbs.start) == Part::Verb && self.word(verbs.end) == "by";
-        let follows_name = before > 0 && self.part(before - 1) == Part::Name;
-        let starts_clause = match self.word(before) {
-            "," | "and" => !follows_name,
-            ";" | ":" | "that" => true,
-            "or" | "nor" | "whose" => false,
-            _ => matches!(self.part(before), Part::Conjunction | Part::Adverb),
+        self.describe_titled(at, &subjects);
+        if let Some(opening) = opening {
+            self.predicate(&subjects, opening, Setting::ASIDE);
+        }
+        while let Some(after) = self.aside(&subjects, &nominals[0], next) {
+            next = after;
+        }
+        if next > nominals[0].next && !sentence.is_finite(next) {
+            let is_close = |&it: &usize| sentence.is(it, Part::Comma) && sentence.is_finite(it + 1);
+            let close = (next..self.end.min(next + REACH))
+                .take_while(|&it| !sentence.is_finite(it))
+                .find(is_close);
+            next = close.map_or(next, |it| it + 1);
+        }
+        if let Some(report) = self.report.take_if(|it| it.verb == next || it.verb + 1 == at) {
+            self.state_report(&subjects, &report);
+        }
+        // In "saw the navy come", the navy is no subject.
+        let is_infinitive = at > 0
+            && sentence.first(next).part == Part::Verb
+            && sentence.first(next).form == Form::Plain
+            && nominals.len() == 1
+            && nominals[0].head == Head::Name
+            && sentence.is(at - 1, Part::Coordinator);
+        if next >= self.end || !sentence.is_finite(next) || is_infinitive {
+            return self.past_verb(next);
+        }
+        self.predicate(
+            &subjects,
+            next,
+            Setting { doubts: u8::from(at > 0), time: self.opening_time(at), ..Setting::MAIN },
+        )
+    }
+
+    /// The preposition of "In 1990," before the subject at `at`.
+    fn opening_time(&self, at: usize) -> Option<usize> {
+        let sentence = self.sentence;
+        let start = at.checked_sub(2 + usize::from(at > 0 && sentence.is(at - 1, Part::Comma)))?;
+        (start == 0
+            && sentence.is(0, Part::Preposition)
+            && sentence.kind(1) == Kind::Noun(Head::Date))
+        .then_some(start)
+    }
+
+    /// Passes over "In 1990," or "Founded in Oslo,".
+    fn past_opening(&self, start: usize) -> usize {
+        let sentence = self.sentence;
+        let is_subject = |at: usize| {
+            let is_bare = sentence.is_noun(at)
+                && (sentence.is_noun(at - 1) || sentence.is(at - 1, Part::Adverb));
+            is_bare && sentence.is_finite(self.past_prepositions(at + 1))
         };
-        let is_named_by_relative = is_relative && self.word(before) != "of" && !follows_name;
-        (starts_clause && !is_participle || is_named_by_relative).then_some(name)
-    }
-
-    /// The relation that starts with these verbs, and its object.
-    fn predicate(&self, verbs: Range<usize>) -> Option<(String, Object)> {
-        let mut relation: Vec<_> =
-            verbs.clone().filter(|&at| self.part(at) != Part::Adverb).collect();
-        let mut at = verbs.end;
-        if self.part(at) != Part::Preposition {
-            let phrase = self.noun_phrase(at);
-            let has_head = self.part(phrase.end.max(1) - 1) == Part::Other && !phrase.is_empty();
-            let longer = (has_head && self.part(phrase.end) == Part::Preposition)
-                .then(|| self.object(phrase.end + 1, self.word(phrase.end)))
-                .flatten();
-            // "Is the second city of" does not say "is city of", so the modifiers stay. After "a"
-            // most only narrow it.
-            let is_indefinite = matches!(self.word(at), "a" | "an");
-            let object = match longer {
-                Some(object) if is_indefinite || phrase.len() <= 3 => {
-                    let denying = phrase.clone().find(|&at| DENYING.contains(&self.word(at)));
-                    let first = if is_indefinite {
-                        denying.unwrap_or(phrase.end - 1)
-                    } else {
-                        phrase.start
-                    };
-                    relation.extend(first..=phrase.end);
-                    object
-                }
-                _ if has_head && self.is_complete(phrase.end) => {
-                    Object::Literal(Term::string(&single_spaced(&self.text[self.span(phrase)])))
-                }
-                _ => self.object(at, "")?,
-            };
-            return Some((self.joined(&relation), object));
+        for at in start + 1..self.end {
+            match sentence.kind(at) {
+                Kind::Word(Part::Comma | Part::Subordinator | Part::Break) => return at + 1,
+                _ if is_subject(at) => return at,
+                _ => {}
+            }
         }
-        while self.part(at) == Part::Preposition && at < verbs.end + 2 {
-            relation.push(at);
-            at += 1;
-        }
-        Some((self.joined(&relation), self.object(at, self.word(at - 1))?))
+        self.end
     }
 
-    fn joined(&self, words: &[usize]) -> String {
-        words.iter().map(|&at| self.word(at)).collect::<Vec<_>>().join(" ").to_lowercase()
+    /// Passes over the rest of a clause that cannot be read, so that no part of it is taken for a subject.
+    fn past_verb(&mut self, at: usize) -> usize {
+        let verb = (at..self.end).find(|&it| self.sentence.is_finite(it));
+        let Some(verb) = verb else { return self.end };
+        self.predicate(&Subjects::new(), verb, Setting::MAIN)
     }
 
-    /// Without its article. "His" and the like would need resolving, so give an empty phrase.
-    fn noun_phrase(&self, at: usize) -> Range<usize> {
-        let start = at + usize::from(matches!(self.word(at), "a" | "an" | "the"));
-        start..self.over(start, |part| matches!(part, Part::Other | Part::Name | Part::Number))
-    }
-
-    /// Whether a noun phrase that ends here means something without the words that follow.
-    fn is_complete(&self, end: usize) -> bool {
-        matches!(self.word(end), "" | "." | ";" | "who" | "which" | "that")
-    }
-
-    /// The date, number or name at `at`, if it is the whole of its noun phrase.
-    fn object(&self, at: usize, preposition: &str) -> Option<Object> {
-        if let Some((date, _)) = literals::date(self.words.get(at..)?) {
-            return Some(Object::Literal(date));
-        }
-        let goes_on = |end| {
-            matches!(self.part(end), Part::Other | Part::Number | Part::Month | Part::Name)
-                || matches!(self.word(end), "'" | "’" | "%" | "-" | "–" | "/")
-        };
-        if self.part(at) == Part::Number {
-            let number = literals::number(self.word(at), preposition).filter(|_| !goes_on(at + 1));
-            return number.map(Object::Literal);
-        }
-        let name = self.name_from(at + usize::from(self.word(at) == "the"))?;
-        (!goes_on(name.end)).then(|| Object::Name(self.name_span(name)))
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn triples(text: &str) -> String {
-        let shown = clauses(text).into_iter().map(|clause| {
-            let object = match clause.object {
-                Object::Name(span) => text[span].to_owned(),
-                Object::Literal(literal) => {
-                    literal.to_string().replace("http://www.w3.org/2001/XMLSchema#", "")
-                }
-            };
-            format!("{} | {} | {object}", &text[clause.subject], clause.relation)
+    /// Whether a verb comes that has no subject but the one in hand.
+    pub fn is_verb_ahead(&self, from: usize) -> bool {
+        let sentence = self.sentence;
+        let stop = (from..(from + REACH).min(sentence.phrases.len())).find(|&at| {
+            sentence.is_finite(at) && !sentence.is_passive(at)
+                || matches!(
+                    sentence.kind(at),
+                    Kind::Word(Part::Relative | Part::Subordinator | Part::Break)
+                )
         });
-        shown.collect::<Vec<_>>().join("; ")
+        stop.is_some_and(|at| {
+            let has_own = sentence.kind(at - 1) == Kind::Noun(Head::Pronoun)
+                || sentence.is_noun(at - 1)
+                    && at >= 2
+                    && matches!(sentence.kind(at - 2), Kind::Word(Part::Comma | Part::Coordinator));
+            sentence.is_finite(at) && !sentence.is(at - 1, Part::Coordinator) && !has_own
+        })
     }
 
-    #[test]
-    fn a_relation_is_a_verb_with_or_without_a_noun_and_a_preposition() {
-        for (sentence, expected) in [
-            ("Acme acquired Bolt & Co.", "Acme | acquired | Bolt & Co"),
-            ("Bo is a Swiss former mayor of Bern.", "Bo | is former mayor of | Bern"),
-            ("Bern is the capital of Switzerland.", "Bern | is capital of | Switzerland"),
-            ("Ely is a small town in the Isle of Ely.", "Ely | is town in | Isle of Ely"),
-            (
-                "A. R. Rahman (born 1967) is an Indian composer.",
-                r#"A. R. Rahman | is | "Indian composer""#,
-            ),
-            ("Ada, a poet's child, was not born in Paris.", "Ada | was not born in | Paris"),
-            (
-                "Bern has a population of 134,794.",
-                r#"Bern | has population of | "134794"^^<integer>"#,
-            ),
-            (
-                "Ada was born on December 10, 1815 and died in 1852.",
-                r#"Ada | was born on | "1815-12-10"^^<date>; Ada | died in | "1852"^^<gYear>"#,
-            ),
-        ] {
-            assert_eq!(triples(sentence), expected);
+    /// Reads a relative clause, a participle or an apposition at `at`, and says where it ends.
+    fn aside(&mut self, subjects: &Subjects, first: &Nominal, at: usize) -> Option<usize> {
+        let sentence = self.sentence;
+        let has_comma = sentence.is(at, Part::Comma);
+        let at = Some(at + usize::from(has_comma)).filter(|&it| it < self.end)?;
+        // In "the mayor of Paris, which", the aside may be about Paris.
+        let is_plain =
+            sentence.words[first.words.clone()].iter().all(|it| it.part != Part::Preposition);
+        let nobody = Subjects::new();
+        let about = if is_plain || first.head == Head::Name || sentence.first(at).is("who") {
+            subjects
+        } else {
+            &nobody
+        };
+        match sentence.kind(at) {
+            Kind::Word(Part::Relative) if sentence.kind(at + 1) == Kind::Verbs => {
+                Some(self.predicate(about, at + 1, Setting::ASIDE))
+            }
+            Kind::Verbs if !sentence.is_finite(at) => {
+                Some(self.predicate(about, at, Setting::ASIDE))
+            }
+            Kind::Verbs => {
+                let is_participle =
+                    sentence.is_passive(at) || has_comma && sentence.first(at).has(Mark::State);
+                (is_participle && self.is_verb_ahead(at + 1))
+                    .then(|| self.predicate(about, at, Setting::ASIDE))
+            }
+            _ if !has_comma => None,
+            Kind::Noun(Head::Common) if first.head == Head::Name => {
+                Some(self.apposition(subjects, at).max(at + 1))
+            }
+            _ => (at + 1..self.end.min(at + REACH))
+                .find(|&it| sentence.is(it, Part::Comma) && sentence.is_finite(it + 1)),
         }
     }
 
-    #[test]
-    fn what_a_sentence_does_not_state_of_a_name_gives_nothing() {
-        for sentence in [
-            "The mayor of Paris visited Rome.",
-            "She visited Rome.",
-            "He (born 1959, Ely, England) is an architect, based in Rome.",
-            "If Ada visited Rome, she liked it.",
-            "Ada visited Rome?",
-            "Ada visited Rome's mayor.",
-            "Ada died on 31 February 1852.",
-            ", who was",
-        ] {
-            assert_eq!(triples(sentence), "", "{sentence}");
+    /// The subjects that mean something outside the sentence.
+    fn subjects(&mut self, nominals: &[Nominal]) -> Subjects {
+        let subjects = Subjects::from_iter(nominals.iter().filter_map(|it| self.subject(it)));
+        match (&subjects[..], nominals) {
+            ([subject], [nominal]) if subject.is_name => {
+                let words = &self.sentence.words[self.sentence.bare(nominal.words.clone())];
+                self.referents.note_subject(Some((&subject.named, nominal.head, words)));
+            }
+            (_, [nominal])
+                if self.referents.is_unnamed(self.sentence.word(nominal.words.start)) => {}
+            (_, [_]) => self.referents.note_subject(None),
+            _ => self.referents.note_several(),
+        }
+        self.reading.subjects.extend(subjects.iter().cloned());
+        subjects
+    }
+
+    pub fn subject(&mut self, nominal: &Nominal) -> Option<Subject> {
+        let sentence = self.sentence;
+        let words = &sentence.words[nominal.words.clone()];
+        let tied = |named| Subject { named, is_name: true, is_tied: true, is_local: false };
+        let common = |name: String| Subject {
+            named: Named { name: name.into(), entity: None, sort: None },
+            is_name: false,
+            is_tied: false,
+            is_local: words[0].part != Part::Noun && words[0].part != Part::Adjective,
+        };
+        match nominal.head {
+            Head::Name => Some(Subject {
+                named: self.referents.name(sentence, nominal.words.clone(), self.mentions),
+                is_name: true,
+                is_tied: false,
+                is_local: false,
+            }),
+            Head::Pronoun if self.referents.is_unnamed(&words[0]) => {
+                Some(common(words[0].text.into()))
+            }
+            Head::Pronoun => self.referents.pronoun(&words[0]).map(tied),
+            Head::Date | Head::Number => None,
+            Head::Common
+                if words.iter().any(|it| {
+                    it.has(Mark::Negative) || it.has(Mark::Hedge) && it.part == Part::Adjective
+                }) =>
+            {
+                None
+            }
+            Head::Common
+                if words[0].part == Part::Possessive && !self.referents.is_unnamed(&words[0]) =>
+            {
+                let mut name = format!("{}'s", self.referents.pronoun(&words[0])?.text());
+                sentence.write(nominal.words.start + 1..nominal.words.end, &mut name);
+                Some(Subject { is_tied: true, is_local: false, ..common(name) })
+            }
+            Head::Common => self.referents.described(words).map(tied).or_else(|| {
+                let is_vague = words.iter().any(|it| it.has(Mark::Deictic));
+                (!is_vague).then(|| common(sentence.written(nominal.words.clone())))
+            }),
         }
     }
 }

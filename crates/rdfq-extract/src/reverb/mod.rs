@@ -1,45 +1,72 @@
 //! Open triples in the manner of ReVerb (Fader, Soderland and Etzioni, 2011).
 //!
-//! A relation is a verb, a verb and a preposition, or a verb, a noun phrase and a preposition. Its
-//! arguments are the noun phrases on either side. ReVerb then weeds out poor triples with counts
-//! from a large corpus and a classifier. We have neither, and are strict instead: the subject must
-//! be a name that stands right before the verb. One pass over the words does it.
+//! A relation is a verb, a verb and a preposition, or a verb, a noun phrase and a preposition. ReVerb
+//! takes the nearest noun phrases for its arguments. We read the chunks of a sentence as clauses
+//! instead, which finds the subject past an aside and tells what is asserted from what is not. No
+//! phrase is looked for far ahead, so the time is linear in the sentence's length.
 
 mod clause;
-mod literals;
-mod words;
+mod complements;
+mod facts;
+mod nominals;
+mod predicate;
+mod stance;
+#[cfg(test)]
+mod tests;
 
-pub(crate) use words::is_function_word;
+pub(crate) use clause::read;
+pub(crate) use facts::{Fact, Object};
+pub(crate) use stance::is_withheld;
 
-use crate::tokens::single_spaced;
+use crate::english::{Referents, Sentence};
 use crate::{Mention, lineage};
-use clause::{Clause, Object};
 use rdfq_core::BoxError;
+use rdfq_core::pipeline::internal::with_carried;
 use rdfq_core::pipeline::{Output, Row, RowStage, Schema, Type, Value};
-use std::ops::Range;
 
-/// Finds what an English `sentence` says about names, with no model and no list of relations.
+/// Finds what an English `sentence` asserts, with no list of relations and nothing to download.
 ///
 /// Each row has a `subject_name`, a `relation` such as "was born in", and either an `object_name`
 /// or a literal `object`: a date, a number or a phrase. Where a name is a linked [`Mention`],
 /// `subject` or `object` is its entity. The [`Constructor`](crate::Constructor) makes the triples.
 ///
-/// `confidence` ranks the rows and is no probability. Pronouns are not resolved, and questions and
-/// conditions give nothing.
+/// A pronoun or a short name stands for the subject last named in its document. What is denied,
+/// hedged, asked, supposed or only reported gives nothing. `confidence` ranks the rows and is no
+/// probability.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
-pub struct OpenTriples;
+pub struct OpenTriples {
+    is_of_names: bool,
+    min_confidence: f64,
+}
 
 impl OpenTriples {
-    /// The stage, which has no options.
+    /// The stage.
     pub fn new() -> Self {
-        Self
+        Self::default()
+    }
+
+    /// Whether only what is said of a named entity is kept. By default a common noun is a subject too.
+    #[must_use]
+    pub fn with_names_only(self, is_of_names: bool) -> Self {
+        Self { is_of_names, ..self }
+    }
+
+    /// Leaves out the rows that are less sure. The default is 0. At 0.7 those go that say little
+    /// outside their text.
+    #[must_use]
+    pub fn with_min_confidence(self, min_confidence: f64) -> Self {
+        Self { min_confidence, ..self }
     }
 }
 
 impl RowStage for OpenTriples {
     fn requires(&self) -> Schema {
         Schema::new().with("sentence", Type::Text)
+    }
+
+    fn accepts(&self, _: &Schema) -> Result<(), BoxError> {
+        Ok(rdfq_core::internal::check_share("min confidence", self.min_confidence)?)
     }
 
     fn adds(&self) -> Schema {
@@ -49,6 +76,7 @@ impl RowStage for OpenTriples {
             .with("subject", Type::Term)
             .with("object", Type::Term)
             .with("confidence", Type::Float)
+            .with("subject_is_local", Type::Boolean)
     }
 
     fn keeps(&self, column: &str) -> bool {
@@ -56,27 +84,33 @@ impl RowStage for OpenTriples {
     }
 
     fn process(&self, row: Row<'_>, out: &mut Output<'_>) -> Result<(), BoxError> {
-        let sentence = row.text("sentence")?;
-        let clauses = clause::clauses(sentence);
-        let mentions = if clauses.is_empty() { Vec::new() } else { Mention::of(row)? };
-        let named = |span: Range<usize>| {
-            let mention =
-                mentions.binary_search_by_key(&span.start, |mention| mention.span().start);
-            let mention = mention.ok().map(|at| &mentions[at]).filter(|it| it.span() == span);
-            let entity = mention.and_then(Mention::entity).cloned();
-            (Value::from(single_spaced(&sentence[span])), Value::from(entity))
-        };
-        for Clause { subject, relation, object, confidence } in clauses {
-            let (subject_name, subject) = named(subject);
-            let (object_name, object) = match object {
-                Object::Name(span) => named(span),
-                Object::Literal(literal) => (Value::Null, literal.into()),
-            };
-            let (relation, stage, confidence) =
-                (relation.into(), out.step().into(), confidence.into());
+        let (sentence, mentions) = (Sentence::new(row.text("sentence")?), Mention::of(row)?);
+        let reading = with_carried(out, |referents: &mut Referents, _| {
+            referents.enter(row);
+            read(&sentence, &mentions, referents)
+        });
+        let facts = reading.facts.into_iter().filter(|it| {
+            (it.subject.is_name || !self.is_of_names) && it.confidence >= self.min_confidence
+        });
+        let stage = std::cell::LazyCell::new({
+            let step = out.step();
+            move || Value::from(step)
+        });
+        for Fact { subject, relation, object, confidence } in facts {
+            let (object_name, object) = object.into_columns();
+            let (name, entity) = (subject.named.name, subject.named.entity.into());
             out.extend(
                 row,
-                [subject_name, relation, object_name, stage, subject, object, confidence],
+                [
+                    name,
+                    relation.into(),
+                    object_name,
+                    stage.clone(),
+                    entity,
+                    object,
+                    confidence.into(),
+                    subject.is_local.into(),
+                ],
             )?;
         }
         Ok(())

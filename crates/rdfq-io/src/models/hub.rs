@@ -7,12 +7,11 @@ use rdfq_core::{BoxError, Control};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-const FILES: [&str; 4] = ["config.json", "tokenizer_config.json", "vocab.txt", "model.safetensors"];
 const LARGEST: u64 = 4 << 30;
 const LONGEST_DOWNLOAD: Duration = Duration::from_secs(3600);
 
-/// The folder that holds the model, once whatever it lacks has been downloaded.
-pub(super) fn folder_of(model: &Path) -> Result<PathBuf, BoxError> {
+/// The folder that holds the model, once any of these files that it lacks has been downloaded.
+pub(super) fn folder_of(model: &Path, files: &[&str]) -> Result<PathBuf, BoxError> {
     if model.is_dir() {
         return Ok(model.into());
     }
@@ -28,7 +27,7 @@ pub(super) fn folder_of(model: &Path) -> Result<PathBuf, BoxError> {
     let folder = cache.join("models").join(model);
     std::fs::create_dir_all(&folder)?;
     let hub = variable("HF_ENDPOINT").unwrap_or_else(|| "https://huggingface.co".into());
-    for file in FILES.into_iter().filter(|file| !folder.join(file).exists()) {
+    for file in files.iter().copied().filter(|file| !folder.join(file).exists()) {
         tracing::info!(model = %model.display(), file, "downloading");
         let address = http::under(&hub, [owner, name, "resolve", "main", file])?;
         let fetched =

@@ -8,8 +8,14 @@ use crate::{compression, http};
 use feed_rs::model::{Entry, Feed, Text};
 use rdfq_core::pipeline::{Intake, Schema, Source, Type};
 use rdfq_core::{BoxError, Control};
+use regex::Regex;
 use std::io::Read;
+use std::sync::LazyLock;
 use url::Url;
+
+/// A tag, such as `<br>` or `<img src="a.png">`. "a < b" and `<ada@example.org>` are none.
+static TAG: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"</?[a-zA-Z][a-zA-Z0-9]*(\s[^<>]*)?/?>").expect("it is valid"));
 
 /// A source with a document for each entry of some feeds, and also its `title` and when it was
 /// `published`.
@@ -118,10 +124,14 @@ fn own_text(entry: &Entry) -> Option<[String; 2]> {
     let mut texts = content.chain(others.map(|text| (&text.content_type, &text.content)));
     let (kind, text) = texts.find(|(_, text)| !text.trim().is_empty())?;
     // RSS does not say whether a description is HTML.
-    let is_html = kind.to_string().contains("html") || text.contains("</") || text.contains("/>");
-    Some([if is_html { HTML } else { PLAIN }.into(), text.clone()])
+    let is_html = kind.to_string().contains("html") || TAG.is_match(text);
+    // Some feeds escape their HTML twice.
+    let once = Some(html_escape::decode_html_entities(text))
+        .filter(|it| !TAG.is_match(text) && it.contains("</"));
+    let is_html = is_html || once.is_some();
+    Some([if is_html { HTML } else { PLAIN }.into(), once.map_or_else(|| text.clone(), Into::into)])
 }
 
 fn plain(title: &Text) -> String {
-    html_escape::decode_html_entities(title.content.trim()).into_owned()
+    html_escape::decode_html_entities(TAG.replace_all(&title.content, "").trim()).into_owned()
 }

@@ -29,6 +29,8 @@ macro_rules! opaque_debug {
 
 #[cfg(feature = "catalog")]
 mod catalog;
+#[cfg(feature = "endpoint")]
+mod chat;
 #[cfg(any(feature = "elasticsearch", feature = "mysql", feature = "postgres", feature = "sqlite"))]
 mod columns;
 #[cfg(feature = "web")]
@@ -58,6 +60,8 @@ mod web;
 pub use crate::limits::Limits;
 #[cfg(feature = "catalog")]
 pub use catalog::Catalog;
+#[cfg(feature = "endpoint")]
+pub use chat::Chat;
 pub use documents::read_documents;
 #[cfg(feature = "elasticsearch")]
 pub use elasticsearch::Elasticsearch;

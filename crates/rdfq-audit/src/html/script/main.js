@@ -70,6 +70,7 @@ restore();
 drawCauses();
 chooseCause(cause, isRule);
 drawFixed();
+drawBlame();
 drawRules();
 drawMap();
 drawCompleteness();

@@ -46,6 +46,12 @@ function drawFixed() {
   paged(list, button, lines, (line) => element("li", { dir: "auto" }, line));
 }
 
+function drawBlame() {
+  const [, list, button] = byId("blame").children;
+  byId("blame").hidden = report.blame.length === 0;
+  paged(list, button, report.blame, (line) => element("li", { dir: "auto" }, line));
+}
+
 function drawMap() {
   const { kinds } = report;
   const centres = kinds.map((_, at) => {

@@ -117,10 +117,7 @@ fn a_finding_shows_the_sentence_of_its_triple() {
     );
     run(&mut extract(&folder, &steps));
     let (_, report, _) = outcome(&mut folder.rdfq("audit out.nt --lineage l.jsonl"));
-    assert!(
-        report.contains(r#"europe.html: "Vienna is the capital of Australia, says a postcard.""#),
-        "{report}"
-    );
+    assert!(report.contains(r#"europe.html: "Vienna is the capital of Australia.""#), "{report}");
     let prov = rdfq::io::load(folder.path("prov.nt")).unwrap();
     let derived = prov.triples().filter(|it| it.property().text().ends_with("prov#wasDerivedFrom"));
     assert_eq!(derived.count(), folder.read("l.jsonl").lines().count());
@@ -175,4 +172,26 @@ fn real_pages_give_the_article_that_readability_does() {
         let shared = ours.intersection(&theirs).count() as f64 / ours.union(&theirs).count() as f64;
         assert!(shared > 0.95, "{name} shares {shared} of its words");
     }
+}
+
+#[test]
+fn a_template_takes_commas_brackets_and_bare_literals() {
+    let folder = Scratch::with(&[("a.csv", "id,city\na,Oslo\nb,\n")]);
+    let template = "<urn:{id}> <urn:n> 1, -2.5, 1e3, true ; <urn:at> [ a <urn:Address> ; <urn:city> {city} ; ] . [ <urn:of> <urn:{id}> ] .";
+    run(&mut extract(
+        &folder,
+        &format!(
+            r#"{{ use = "table", path = "a.csv" }}, {{ use = "template", triples = "{template}" }}, {{ use = "file", path = "a.nt" }}"#
+        ),
+    ));
+    let graph = rdfq::Graph::from_turtle(&folder.read("a.nt")).unwrap();
+    let plain = rdfq::Graph::from_turtle("<urn:b> <urn:n> 1, -2.5, 1e3, true .").unwrap();
+    assert!(plain.triples().all(|it| graph.contains(&it)));
+    let [address] =
+        &Vec::from_iter(graph.objects(&rdfq::Term::iri("urn:a"), &rdfq::Term::iri("urn:at")))[..]
+    else {
+        panic!()
+    };
+    assert_eq!(graph.objects(address, &rdfq::Term::iri("urn:city")).next().unwrap().text(), "Oslo");
+    assert_eq!(graph.len(), 2 * 4 + 3 + 2);
 }

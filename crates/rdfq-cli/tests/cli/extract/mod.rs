@@ -2,9 +2,15 @@
 
 #[cfg(feature = "catalog")]
 mod catalog;
+#[cfg(feature = "endpoint")]
+mod chat;
+#[cfg(feature = "models")]
+mod docred;
+mod feedback;
 mod files;
 #[cfg(feature = "models")]
 mod models;
+mod open;
 mod relations;
 #[cfg(all(feature = "elasticsearch", feature = "hdfs", feature = "mysql", feature = "postgres"))]
 #[cfg(all(feature = "s3", feature = "sqlite"))]

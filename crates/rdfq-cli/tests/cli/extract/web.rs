@@ -160,3 +160,28 @@ fn the_pipeline_of_the_thesis_takes_a_feed_to_a_store() {
     }
     assert!(stored[0] == stored[1] && !stored[0].contains("Paris"), "{}", stored[1]);
 }
+
+#[test]
+fn no_tag_is_left_in_a_feeds_text() {
+    let items = [
+        "One&lt;br&gt;two",
+        "&lt;img src=a.png&gt;Three",
+        "&amp;lt;p&amp;gt;Four&amp;lt;/p&amp;gt;",
+        "1 &lt; 2",
+    ];
+    let items = items
+        .map(|it| {
+            format!("<item><title>A &lt;b&gt;title</title><description>{it}</description></item>")
+        })
+        .concat();
+    let folder = Scratch::with(&[(
+        "a.xml",
+        &format!("<rss version='2.0'><channel>{items}</channel></rss>"),
+    )]);
+    run(&mut extract(
+        &folder,
+        &format!(r#"{{ use = "feeds", url = "a.xml" }}, {{ use = "article" }}, {ROWS}"#),
+    ));
+    assert_eq!(column(&folder, "text"), ["One two", "Three", "Four", "1 < 2"]);
+    assert_eq!(column(&folder, "title"), ["A title"; 4]);
+}

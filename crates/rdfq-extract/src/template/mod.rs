@@ -1,16 +1,19 @@
 //! Triples from the columns of a row.
 
+mod parser;
+
 use crate::iris::{is_iri, push_escaped};
 use crate::lineage;
 use base64::prelude::{BASE64_STANDARD, Engine};
-use rdfq_core::internal::{self, Cursor, WELL_KNOWN_PREFIXES, is_word_char, rdf, xsd};
+use rdfq_core::internal::{self, xsd};
+use rdfq_core::pipeline::internal::digest;
 use rdfq_core::pipeline::{Output, Row, RowStage, Schema, Value};
 use rdfq_core::{BoxError, Error, Term, TermKind};
 use std::borrow::Cow;
 
 /// Makes triples from each row, by patterns in which `{column}` stands for a value.
 ///
-/// The patterns are Turtle, with `PREFIX`, `a` and `;`, and common prefixes need no declaring. A
+/// The patterns are Turtle, with `PREFIX`, `a`, `;`, `,` and `[ ]`, and common prefixes need no declaring. A
 /// value never changes the pattern around it:
 ///
 /// | Pattern | Gives |
@@ -18,6 +21,7 @@ use std::borrow::Cow;
 /// | `{born}` | The term, or a literal of the column's type |
 /// | `"{first} {last}"@en`, `"{born}"^^xsd:gYear` | That literal. If its datatype does not allow it, the row is rejected |
 /// | `<http://example.org/{id}>` | An IRI, with the value percent-encoded |
+/// | `[ schema:name {name} ]` | A node of that row's own, left out if all its columns are null |
 /// | `<{homepage}>` | The value as an IRI. If it is none, the row is rejected |
 ///
 /// A pattern that meets a null makes no triple, and one that meets a list makes one for each item.
@@ -37,6 +41,8 @@ enum Pattern {
     Iri(Pieces),
     Typed(Pieces, String),
     Tagged(Pieces, String),
+    /// A blank node: its number in the template, and the columns within its brackets.
+    Node(i64, Vec<String>),
 }
 
 /// Fixed text and columns' names in turn, starting and ending with text.
@@ -45,107 +51,7 @@ type Pieces = Vec<String>;
 impl Template {
     /// Reads the patterns. An error has its line and column.
     pub fn parse(text: &str) -> Result<Self, Error> {
-        let known = WELL_KNOWN_PREFIXES.iter().map(|&(prefix, iri)| (prefix, iri.to_owned()));
-        let mut parser =
-            Parser { cursor: Cursor::new("template", text), prefixes: known.collect() };
-        let mut triples = Vec::new();
-        while !parser.cursor.is_at_end() || triples.is_empty() {
-            parser.statement(&mut triples)?;
-        }
-        Ok(Self(triples))
-    }
-}
-
-struct Parser<'a> {
-    cursor: Cursor<'a>,
-    prefixes: Vec<(&'a str, String)>,
-}
-
-impl Parser<'_> {
-    fn statement(&mut self, triples: &mut Vec<[Pattern; 3]>) -> Result<(), Error> {
-        if self.cursor.keyword("PREFIX") || self.cursor.accept("@prefix") {
-            let prefix = self.cursor.take_while(is_word_char).trim_end_matches(':');
-            let iri = self.cursor.iri()?.ok_or_else(|| self.cursor.expected("an <IRI>"))?;
-            self.prefixes.push((prefix, iri));
-        } else {
-            let subject = self.node()?;
-            loop {
-                let is_type = self.cursor.keyword("a");
-                let predicate =
-                    if is_type { Pattern::Iri(vec![rdf::TYPE.into()]) } else { self.node()? };
-                triples.push([subject.clone(), predicate, self.object()?]);
-                if !self.cursor.accept(";") || self.cursor.peek(".") {
-                    break;
-                }
-            }
-        }
-        self.cursor.accept(".");
-        Ok(())
-    }
-
-    fn node(&mut self) -> Result<Pattern, Error> {
-        let start = self.cursor.position();
-        if let Some(column) = self.enclosed('{', '}')? {
-            return Ok(Pattern::Column(column));
-        }
-        let iri = self.iri()?;
-        let pieces = self.pieces(&iri, start)?;
-        if !is_whole_value(&pieces)
-            && !is_iri(&pieces.iter().step_by(2).cloned().collect::<Vec<_>>().join("1"))
-        {
-            return Err(self.cursor.error_at(start, format!("<{iri}> is not an absolute IRI")));
-        }
-        Ok(Pattern::Iri(pieces))
-    }
-
-    fn object(&mut self) -> Result<Pattern, Error> {
-        let start = self.cursor.position();
-        let Some(text) = self.cursor.string()? else { return self.node() };
-        let pieces = self.pieces(&text, start)?;
-        if self.cursor.accept("@") {
-            let language = self.cursor.take_while(|c| c.is_ascii_alphanumeric() || c == '-');
-            let language = Some(language).filter(|language| !language.is_empty());
-            let language = language.ok_or_else(|| self.cursor.expected("a language"))?;
-            return Ok(Pattern::Tagged(pieces, language.into()));
-        }
-        let datatype = if self.cursor.accept("^^") { self.iri()? } else { xsd::STRING.into() };
-        Ok(Pattern::Typed(pieces, datatype))
-    }
-
-    fn iri(&mut self) -> Result<String, Error> {
-        if let Some(iri) = self.enclosed('<', '>')? {
-            return Ok(iri);
-        }
-        let rest = self.cursor.rest();
-        let name =
-            rest.split(|c| !is_word_char(c) && !"{}/".contains(c)).next().unwrap_or_default();
-        let name = name.trim_end_matches('.');
-        let Some((prefix, local)) = name.split_once(':') else {
-            return Err(self.cursor.expected("an <IRI>, a prefixed name or a {column}"));
-        };
-        let Some((_, namespace)) = self.prefixes.iter().rfind(|(known, _)| *known == prefix) else {
-            let cause = format!("the prefix `{prefix}:` is not declared");
-            return Err(self.cursor.error_at(self.cursor.position(), cause));
-        };
-        self.cursor.advance(name.len());
-        Ok(format!("{namespace}{local}"))
-    }
-
-    fn enclosed(&mut self, open: char, close: char) -> Result<Option<String>, Error> {
-        let Some(rest) = self.cursor.rest().strip_prefix(open) else { return Ok(None) };
-        let unclosed =
-            || self.cursor.error_at(self.cursor.position(), format!("it lacks its `{close}`"));
-        let (inner, _) = rest.split_once(close).ok_or_else(unclosed)?;
-        self.cursor.advance(inner.len() + 2);
-        Ok(Some(inner.into()))
-    }
-
-    fn pieces(&self, text: &str, start: usize) -> Result<Pieces, Error> {
-        let marks = text.matches(['{', '}']).collect::<String>();
-        if marks != "{}".repeat(marks.len() / 2) {
-            return Err(self.cursor.error_at(start, "its `{` and `}` do not pair up"));
-        }
-        Ok(text.split(['{', '}']).map(str::to_owned).collect())
+        parser::parse(text).map(Self)
     }
 }
 
@@ -157,16 +63,26 @@ impl Pattern {
     fn columns(&self) -> impl Iterator<Item = &String> {
         match self {
             Self::Column(column) => std::slice::from_ref(column).iter().step_by(1),
+            Self::Node(_, columns) => columns.iter().step_by(1),
             Self::Iri(pieces) | Self::Typed(pieces, _) | Self::Tagged(pieces, _) => {
                 pieces[1..].iter().step_by(2)
             }
         }
     }
 
-    fn terms(&self, row: Row<'_>) -> Result<Vec<Term>, BoxError> {
+    fn terms(&self, row: Row<'_>, stage: &Value) -> Result<Vec<Term>, BoxError> {
         let plain = |pieces| filled(pieces, row, String::push_str).into_iter();
         Ok(match self {
             Self::Column(column) => items(row.get(column)).map(to_term).collect(),
+            Self::Node(_, columns)
+                if !columns.is_empty() && columns.iter().all(|it| row.get(it).is_null()) =>
+            {
+                Vec::new()
+            }
+            Self::Node(number, _) => {
+                let label = digest(row.values().chain([stage, &(*number).into()]));
+                vec![Term::blank(&format!("b{label:032x}"))]
+            }
             Self::Typed(pieces, datatype) => {
                 plain(pieces).map(|it| well_typed(&it, datatype)).collect::<Result<_, _>>()?
             }
@@ -261,7 +177,8 @@ impl RowStage for Template {
     fn process(&self, row: Row<'_>, out: &mut Output<'_>) -> Result<(), BoxError> {
         let stage = Value::from(out.step());
         for [subject, predicate, object] in &self.0 {
-            let (subjects, predicates) = (subject.terms(row)?, predicate.terms(row)?);
+            let (subjects, predicates) =
+                (subject.terms(row, &stage)?, predicate.terms(row, &stage)?);
             if let Some(text) =
                 subjects.iter().chain(&predicates).find(|it| it.kind() == TermKind::Literal)
             {
@@ -269,7 +186,7 @@ impl RowStage for Template {
             }
             let starts =
                 subjects.iter().flat_map(|one| predicates.iter().map(move |other| [one, other]));
-            let objects = object.terms(row)?;
+            let objects = object.terms(row, &stage)?;
             for ([subject, predicate], object) in
                 starts.flat_map(|it| objects.iter().map(move |o| (it, o)))
             {
