@@ -70,12 +70,20 @@ impl Vet {
         let whole: Graph =
             self.graph.triples().chain(doubts.keys().map(|&it| it.clone())).collect();
         if let Some((file, text)) = &self.rules {
-            // No triple can break a rule about a property that none has.
-            let rules = Rules::parse(file, text, &whole)?;
+            let rules = Rules::parse_deferring_unknown(file, text, &whole)?;
+            for (rule, property) in
+                rules.iter().filter_map(|it| Some((it, it.lacking_in(&whole).next()?)))
+            {
+                out.mark_incomplete(format_args!(
+                    "\"{}\" was not checked, as no triple has {property}",
+                    rule.text()
+                ));
+            }
             audit = audit.with_rules(rules.filtered(|it| it.lacking_in(&whole).next().is_none()));
         }
         // Rules are bound to the properties that the monitor starts with, so it starts with all.
-        let mut monitor = Monitor::new(&whole, &audit.with_control(out.control().clone()))?;
+        let mut monitor =
+            Monitor::new(&whole, &audit.with_control(out.control().clone()))?.without_lint();
         doubts.retain(|it, _| !self.graph.contains(it));
         let mut removal = Patch::new();
         doubts.keys().for_each(|&it| removal.remove(Quad::new(it.clone(), None)));

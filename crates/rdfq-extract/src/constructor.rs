@@ -5,6 +5,7 @@ use crate::iris::Base;
 use crate::lineage;
 use crate::tokens::single_spaced;
 use rdfq_core::internal::{rdf, rdfs};
+use rdfq_core::pipeline::internal::with_carried;
 use rdfq_core::pipeline::{Output, Row, RowStage, Schema, Value};
 use rdfq_core::{BoxError, Error, Term};
 
@@ -88,6 +89,16 @@ impl Constructor {
             Ok(entity)
         };
         let fact = [end("subject", "subject_name")?, predicate, end("object", "object_name")?];
+        // The facts of one sentence share their labels.
+        with_carried(out, |(place, labelled): &mut ([Value; 2], Vec<Term>), _| {
+            let own = ["document", "start"].map(|it| row.get(it));
+            if own[1].is_null() || own != place.each_ref() {
+                *place = own.map(Value::clone);
+                labelled.clear();
+            }
+            labels.retain(|[entity, ..]| !labelled.contains(entity));
+            labelled.extend(labels.iter().map(|it| it[0].clone()));
+        });
         let found = (row.get("stage"), row.get("confidence").clone());
         [fact].into_iter().chain(labels).try_for_each(|triple| self.emit(row, triple, &found, out))
     }

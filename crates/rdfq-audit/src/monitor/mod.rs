@@ -87,6 +87,14 @@ impl Monitor {
         Ok(monitor)
     }
 
+    /// Keeps up the rules and shapes alone, which is much quicker for a single triple.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn without_lint(mut self) -> Self {
+        self.lint.clear();
+        self
+    }
+
     /// Makes a change, which is kept unless it is [undone](Self::undo). Named graphs count as
     /// one, and blank nodes and rows are known by their labels and numbers.
     pub fn apply(&mut self, patch: &Patch) -> Effect {

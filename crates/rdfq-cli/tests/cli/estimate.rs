@@ -215,15 +215,16 @@ fn a_stated_value_comes_before_the_communities() {
     let countries =
         ["Norway", "United_Kingdom", "United_States", "France"].into_iter().cycle().take(40);
     let graph = String::from_iter(countries.enumerate().map(person))
-        + "<urn:x/p1> <urn:x/in> <urn:x/British_Army> . <urn:x/p3> <urn:x/name> 'Al' .";
+        + "<urn:x/France> <urn:x/demonym> 'Gallic' .";
+    let taught = (2..40).step_by(4).map(|n| format!("P{n} is a Yankee cook."));
     let more = [
         "Jo Lund is not Norwegian.",
-        "P2 is an American cook.",
-        "P6 is an American poet.",
-        "P10 was an American.",
-        "Bo Ek is an American judge. Bo Ek weighs 71.",
+        "Bo Ek is a Yankee judge. Bo Ek weighs 71.",
+        "Al Roy is a Gallic poet.",
     ];
-    let more = String::from_iter(more.map(|it| format!("{}\n", json!({"text": it}))));
+    let more = String::from_iter(
+        taught.chain(more.map(String::from)).map(|it| format!("{}\n", json!({"text": it}))),
+    );
     let folder = Scratch::with(&[
         ("kb.ttl", &graph),
         ("docs.jsonl", &(include_str!("../cases/demonyms.jsonl").to_owned() + &more)),
@@ -236,6 +237,7 @@ fn a_stated_value_comes_before_the_communities() {
         ("nationality", "Mira Holt", "Norway"),
         ("nationality", "Tom Reed", "United_Kingdom"),
         ("nationality", "Bo Ek", "United_States"),
+        ("nationality", "Al Roy", "France"),
         ("nationality", "Jo Lund", "no estimate"),
         ("weight", "Bo Ek", "71"),
     ] {

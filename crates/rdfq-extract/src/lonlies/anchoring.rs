@@ -86,6 +86,11 @@ fn occurrences(name: &str, text: &str) -> Vec<Range<usize>> {
     runs.map(|run| run[0].start..run[run.len() - 1].end()).collect()
 }
 
+/// As "France" is in "not from France".
+fn is_denied(text: &str, start: usize) -> bool {
+    text[..start].split_whitespace().rev().take(2).any(|it| matches!(it, "not" | "never"))
+}
+
 impl Reader {
     pub fn new(graph: &Graph, corpus: Arc<dyn Corpus>) -> Self {
         Self { graph: graph.clone(), linker: Linker::new(graph), corpus }
@@ -128,9 +133,10 @@ impl Reader {
                 let Some(distance) = distance.filter(|&distance| distance <= FARTHEST) else {
                     continue;
                 };
-                for word in tokens(passage.text(sentence))
-                    .filter(|it| is_derived(it.text) && !name.contains(it.text))
-                {
+                let text = passage.text(sentence);
+                for word in tokens(text).filter(|it| {
+                    is_derived(it.text) && !name.contains(it.text) && !is_denied(text, it.start)
+                }) {
                     *found.derived.entry(word.text.into()).or_default() +=
                         1.0 / (1 + distance) as f64;
                 }
@@ -216,6 +222,11 @@ impl Reader {
             let is_common = text[mention.span()].starts_with(char::is_lowercase);
             entity(&mention, span.start, if is_common { COMMON_WORD } else { 1.0 })
         };
-        self.linker.find(text).into_iter().filter_map(found).collect()
+        self.linker
+            .find(text)
+            .into_iter()
+            .filter(|it| !is_denied(text, it.span().start))
+            .filter_map(found)
+            .collect()
     }
 }

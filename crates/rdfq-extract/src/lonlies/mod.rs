@@ -144,7 +144,7 @@ impl Estimator {
         let mut anchoring = self.reader.anchor(name, struck).map_err(failed)?;
         // "Danish" anywhere near is a mention of Denmark.
         for (word, weight) in
-            anchoring.derived.iter().filter(|_| !self.communities.values.is_ordered())
+            anchoring.derived.iter().filter(|it| self.statements.supposed(it.0).is_some())
         {
             let Some((value, score)) =
                 self.statements.meaning(word, &self.reader, &self.communities).map_err(failed)?

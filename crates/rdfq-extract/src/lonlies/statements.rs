@@ -1,9 +1,8 @@
 //! A value that the text states outright, as in "Mira Holt is a Norwegian painter".
 //!
-//! No list of demonyms is built in. A word stands for a value if it is the value's name, shares
-//! its stem, or opens the name of an entity whose community has the value, such as "British people".
-//! The corpus then says how far to trust it: how many of the graph's entities that are described by
-//! the word do have the value. That alone can also teach a word.
+//! A word stands for a value if it is one of the value's names or demonyms in the graph, or is made
+//! from one. The corpus then says how far to trust it: how many of the graph's entities that are
+//! described by the word do have the value. That alone can also teach a word.
 
 use super::anchoring::Reader;
 use super::communities::Communities;
@@ -12,10 +11,9 @@ use super::values::Shares;
 use crate::english::{Head, Kind, Mark, Part, Referents, Sentence, Word};
 use crate::labels::Labels;
 use crate::reverb::{self, Object};
-use crate::tokens::{folded, key, name_tokens, tokens};
+use crate::tokens::{folded, tokens};
 use rdfq_core::internal::{TermId, Value, local_name};
 use rdfq_core::{BoxError, Graph, Term, TermKind};
-use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
@@ -27,6 +25,29 @@ const MOST_DOCUMENTS: usize = 100;
 const SHORTEST_STEM: usize = 4;
 const ADJECTIVE_ENDINGS: [&str; 6] = ["an", "ch", "ese", "i", "ic", "sh"];
 
+/// The adjectives of English that have lost the stem of their name.
+const IRREGULAR: [(&str, &str); 19] = [
+    ("American", "united states"),
+    ("American", "united states of america"),
+    ("British", "united kingdom"),
+    ("British", "great britain"),
+    ("Czech", "czech republic"),
+    ("Danish", "denmark"),
+    ("Dutch", "netherlands"),
+    ("English", "england"),
+    ("Finnish", "finland"),
+    ("French", "france"),
+    ("Greek", "greece"),
+    ("Irish", "ireland"),
+    ("Polish", "poland"),
+    ("Scottish", "scotland"),
+    ("Soviet", "soviet union"),
+    ("Spanish", "spain"),
+    ("Swiss", "switzerland"),
+    ("Thai", "thailand"),
+    ("Welsh", "wales"),
+];
+
 pub(super) struct Statement {
     pub value: Term,
     pub score: f64,
@@ -36,8 +57,6 @@ pub(super) struct Statement {
 pub(super) struct Statements {
     /// The property's values, by each of their names in lower case.
     values: Vec<(String, TermId)>,
-    /// The entities whose names have several words, by the key of the first.
-    by_first_word: FxHashMap<u64, Vec<TermId>>,
     /// The starts of the words of the property's own name.
     cues: Vec<String>,
     /// Each value's share in the whole graph.
@@ -51,28 +70,26 @@ impl Statements {
         let objects = |it: TermId| {
             store.property(it).into_iter().flat_map(|it| it.by_object().groups().map(|it| it.0))
         };
+        let is_demonym =
+            |it: &TermId| matches!(local_name(store.term(*it).text()), "demonym" | "P1549");
+        let demonyms =
+            Vec::from_iter(store.properties().iter().map(|it| it.id()).filter(is_demonym));
         let names = |value: TermId| match store.kind(value) {
             TermKind::Literal => vec![store.term(value).text().into()],
-            _ => labels.of(value),
+            _ => {
+                let given = demonyms.iter().flat_map(|&it| store.objects(value, it));
+                labels
+                    .of(value)
+                    .into_iter()
+                    .chain(given.map(|&it| store.term(it).text().into()))
+                    .collect()
+            }
         };
         let values = objects(property)
             .flat_map(|value| {
                 names(value).into_iter().map(move |it| (folded(&it).collect(), value))
             })
             .collect();
-        let mut by_first_word = FxHashMap::<_, Vec<_>>::default();
-        for entity in store
-            .properties()
-            .iter()
-            .flat_map(|it| objects(it.id()))
-            .filter(|&it| store.kind(it) == TermKind::Iri)
-        {
-            for label in labels.of(entity) {
-                if let [Some(first), Some(_)] = [0, 1].map(|at| name_tokens(&label).nth(at)) {
-                    by_first_word.entry(first.key).or_default().push(entity);
-                }
-            }
-        }
         let name = crate::slots::spaced(local_name(store.term(property).text()));
         let cues = name
             .split(' ')
@@ -81,7 +98,6 @@ impl Statements {
             .collect();
         Self {
             values,
-            by_first_word,
             cues,
             usual: communities.values.shares(&communities.everyone()),
             meanings: Memo::default(),
@@ -151,16 +167,7 @@ impl Statements {
         reader: &Reader,
         communities: &Communities,
     ) -> Result<Option<(TermId, f64)>, BoxError> {
-        let lower: String = folded(words).collect();
-        let named = self.values.iter().find(|it| it.0 == lower).map(|it| it.1);
-        let is_capital = words.starts_with(char::is_uppercase);
-
-        let is_adjective = Sentence::new(&lower).word(0).part == Part::Adjective;
-        let derived = || {
-            self.by_stem(&lower)
-                .or_else(|| self.by_communities(words, communities).filter(|_| is_adjective))
-        };
-        let supposed = named.or_else(|| is_derived(words).then(derived).flatten());
+        let (supposed, is_capital) = (self.supposed(words), words.starts_with(char::is_uppercase));
         if supposed.is_none() && !is_capital {
             return Ok(None);
         }
@@ -186,6 +193,16 @@ impl Statements {
             .filter(|it| Some(it.0) == supposed || self.is_telling(it.0, it.1, 0.6)))
     }
 
+    /// The value that these words are a name of, or are made from.
+    pub fn supposed(&self, words: &str) -> Option<TermId> {
+        let lower: String = folded(words).collect();
+        let named = |name: &str| self.values.iter().find(|it| it.0 == name).map(|it| it.1);
+        let irregular = || IRREGULAR.iter().filter(|it| it.0 == words).find_map(|it| named(it.1));
+        named(&lower)
+            .or_else(irregular)
+            .or_else(|| self.by_stem(&lower).filter(|_| is_derived(words)))
+    }
+
     /// "Norwegian" has all but two letters of "Norway".
     fn by_stem(&self, word: &str) -> Option<TermId> {
         let shared = |name: &str| {
@@ -196,23 +213,6 @@ impl Statements {
         let stems =
             stems.filter(|&(shared, length, _)| shared >= SHORTEST_STEM && shared + 2 >= length);
         stems.max_by_key(|&(shared, length, _)| (shared, usize::MAX - length)).map(|it| it.2)
-    }
-
-    fn by_communities(&self, word: &str, communities: &Communities) -> Option<TermId> {
-        let mut votes = BTreeMap::<_, f64>::new();
-        for &entity in self.by_first_word.get(&key(word))? {
-            for group in communities.around(entity).iter() {
-                group.shares.iter().for_each(|&(value, share)| {
-                    *votes.entry(value).or_default() += share * group.members.len() as f64
-                });
-            }
-        }
-        let total: f64 = votes.values().sum();
-        votes
-            .into_iter()
-            .max_by(|one, other| one.1.total_cmp(&other.1))
-            .filter(|&(value, votes)| self.is_telling(value, votes / total, 1.0 / 3.0))
-            .map(|it| it.0)
     }
 
     /// Most of any group has the commonest value, so a share must also be well above the graph's.
@@ -286,5 +286,7 @@ fn modifiers<'a>(sentence: &Sentence<'a>, words: &[Word<'a>]) -> Vec<&'a str> {
 
 /// Whether a word has the form of "Danish" or "Thai", and so may be made from a name.
 pub(super) fn is_derived(word: &str) -> bool {
-    word.starts_with(char::is_uppercase) && ADJECTIVE_ENDINGS.iter().any(|it| word.ends_with(it))
+    word.starts_with(char::is_uppercase)
+        && (ADJECTIVE_ENDINGS.iter().any(|it| word.ends_with(it))
+            || IRREGULAR.iter().any(|it| it.0 == word))
 }

@@ -53,6 +53,11 @@ fn element(
     if let Some(vocabulary) = attribute(node, "vocab") {
         scope.to_mut().vocabulary = Some(vocabulary).filter(|it| is_iri(it));
     }
+    for declared in node.attrs() {
+        if let Some(prefix) = declared.name.local.strip_prefix("xmlns:") {
+            scope.to_mut().prefixes.push((prefix.into(), declared.value.to_string()));
+        }
+    }
     if let Some(declared) = attribute(node, "prefix") {
         let words = Vec::from_iter(declared.split_whitespace());
         let pairs = words.as_chunks().0.iter().filter_map(|[prefix, iri]| {

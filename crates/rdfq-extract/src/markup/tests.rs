@@ -55,8 +55,8 @@ fn the_three_syntaxes_give_the_same_triples() {
 
 #[test]
 fn rdfa_has_prefixes_languages_datatypes_and_hanging_links() {
-    let html = r#"<html lang=nb prefix="x: urn:x:"><meta property=og:title content=Hei><meta property=twitter:card content=no>
-        <link rel=stylesheet href=a.css><div about="[x:a]" rel=x:knows><p about="x:b"><time property=x:on datetime=2020-01-31></time></div>"#;
+    let html = r#"<html lang=nb prefix="x: urn:x:" xmlns:y="urn:x:"><meta property=og:title content=Hei><meta property=twitter:card content=no>
+        <link rel=stylesheet href=a.css><div about="[x:a]" rel=x:knows><p about="x:b"><time property=y:on datetime=2020-01-31></time></div>"#;
     let expected = [
         r#"<http://e.org/a/page> <http://ogp.me/ns#title> "Hei"@nb"#,
         "<urn:x:a> <urn:x:knows> <urn:x:b>",

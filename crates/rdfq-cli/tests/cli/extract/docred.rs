@@ -8,12 +8,12 @@ use rdfq::pipeline::{Collector, Pipeline, Row, Schema, Stage, Table, Type, Value
 use rdfq::shacl::Shapes;
 use rdfq::{Audit, Graph};
 use serde_json::Value as Json;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 const PROPERTIES: [&str; 10] =
     ["P27", "P800", "P463", "P569", "P3373", "P570", "P1441", "P1344", "P40", "P19"];
 const RULES: &str = "VERSION 2\nDENY a.<urn:property:P569> >= a.<urn:property:P570>";
-/// The first documents, on which the threshold was chosen.
+/// The first documents, on which the schema and the thresholds were chosen.
 const TUNED_ON: usize = 100;
 
 /// The document, the property, and the two entities, each as its number or else its text.
@@ -148,7 +148,7 @@ fn score(
     scores
 }
 
-/// The first eight documents, or as many as `RDFQ_THOROUGH` says. All 500 take a quarter of an hour,
+/// The first eight documents, or as many as `RDFQ_THOROUGH` says. All 500 take 40 CPU-minutes,
 /// and their answers are then kept in the target folder.
 #[test]
 #[ignore = "needs the corpus and a model"]
@@ -173,34 +173,13 @@ fn ten_properties_are_filled_and_feedback_makes_them_more_precise() {
         answerer =
             answerer.with_cache(concat!(env!("CARGO_TARGET_TMPDIR"), "/docred.jsonl")).unwrap();
     }
-    let filled = through(
-        &sentences(&documents),
-        SlotFiller::new(&schema, answerer)
-            .unwrap()
-            .with_min_confidence(std::env::var("MINC").map_or(0.3, |it| it.parse().unwrap())),
-    );
+    let filled = through(&sentences(&documents), SlotFiller::new(&schema, answerer).unwrap());
     let triples = through(&filled, Constructor::default());
     let graph = triples.to_graph().unwrap();
     let facts = |rows: &Table| {
         BTreeSet::from_iter(rows.rows().filter_map(|it| fact(&documents, &graph, it)))
     };
     let found = facts(&triples);
-    let mut dump = BTreeMap::new();
-    for r in triples.rows() {
-        if let Some(f) = fact(&documents, &graph, r) {
-            dump.insert(
-                dump.len(),
-                serde_json::json!([
-                    f,
-                    gold.contains(&f),
-                    r.get("confidence").as_float(),
-                    r.triple().unwrap().to_string(),
-                    r.text("sentence").unwrap()
-                ]),
-            );
-        }
-    }
-    std::fs::write("/tmp/e/dump.json", serde_json::json!([dump, gold]).to_string()).unwrap();
     PROPERTIES
         .iter()
         .for_each(|&property| _ = score(property, &found, &gold, |it| it.1 == property));
@@ -216,20 +195,7 @@ fn ten_properties_are_filled_and_feedback_makes_them_more_precise() {
     feedback.write(std::io::stdout()).unwrap();
     let vet = Vet::new().with_shapes(shapes).with_rules("rules", RULES);
     score("vetted", &facts(&through(&triples, vet.clone())), &gold, |_| true);
-    for p in [0.5, 0.6, 0.7, 0.8] {
-        for c in [0.0, 0.3, 0.5] {
-            score(
-                &format!("X {p} {c}"),
-                &facts(&through(
-                    &through(
-                        &triples,
-                        feedback.clone().with_min_precision(p).with_min_confidence(c),
-                    ),
-                    vet.clone(),
-                )),
-                &gold,
-                |_| true,
-            );
-        }
-    }
+    let kept = facts(&through(&through(&triples, feedback.with_min_precision(0.7)), vet));
+    let [better, _, _, still_right] = score("recalibrated and vetted", &kept, &gold, |_| true);
+    assert!(f1 >= 0.25 && better > precision && still_right >= 0.8 * right);
 }
