@@ -12,7 +12,7 @@ use std::collections::BTreeMap;
 /// A stage that passes on the triples that keep some shapes and rules, and rejects the others.
 ///
 /// The triples are added to a graph one at a time, types first and then the surest first. So of two
-/// that conflict the less sure goes, and what the graph already has always stands. A value that is
+/// that conflict the less sure goes, or both if they are as sure, and what the graph already has always stands. A value that is
 /// merely missing rejects nothing. It needs its whole input.
 #[derive(Clone, Debug)]
 #[must_use]
@@ -85,37 +85,60 @@ impl Vet {
         let mut monitor =
             Monitor::new(&whole, &audit.with_control(out.control().clone()))?.without_lint();
         doubts.retain(|it, _| !self.graph.contains(it));
-        let mut removal = Patch::new();
-        doubts.keys().for_each(|&it| removal.remove(Quad::new(it.clone(), None)));
-        monitor.apply(&removal);
-        let mut order = Vec::from_iter(doubts);
-        let is_later = |it: &Triple| it.property().text() != rdf::TYPE;
-        order.sort_by(|one, other| {
-            is_later(one.0).cmp(&is_later(other.0)).then(one.1.total_cmp(&other.1))
-        });
+        remove(&mut monitor, doubts.keys().copied());
+        let mut order = Vec::from_iter(
+            doubts.into_iter().map(|(it, doubt)| (it.property().text() != rdf::TYPE, doubt, it)),
+        );
+        order.sort_by(|one, other| one.0.cmp(&other.0).then(one.1.total_cmp(&other.1)));
         let mut faults = BTreeMap::new();
-        for (triple, _) in order {
-            if let Err(stop) = out.control().check() {
-                out.mark_incomplete(stop.into_incomplete()?);
-                faults.insert(triple.clone(), "the time was up before it was checked".into());
-                continue;
+        for equals in order.chunk_by(|one, other| (one.0, one.1) == (other.0, other.1)) {
+            let equals = equals.iter().map(|it| it.2);
+            let forwards = add(&mut monitor, equals.clone(), out)?;
+            if !forwards.is_empty() && equals.len() > 1 {
+                // Whichever comes first would win, so only those stay that do in both orders.
+                remove(&mut monitor, equals.clone());
+                faults.extend(add(&mut monitor, equals.rev(), out)?);
+                remove(&mut monitor, forwards.keys());
             }
-            let mut patch = Patch::new();
-            patch.add(Quad::new(triple.clone(), None));
-            let effect = monitor.apply(&patch);
-            effect.incomplete().into_iter().for_each(|reason| out.mark_incomplete(reason));
-            let is_against = |it: &&Finding| {
-                matches!(it.kind(), "rule" | "shape")
-                    && (it.value().is_some()
-                        || it.property().is_none_or(|it| it == triple.property()))
-            };
-            if let Some(finding) = effect.added().iter().find(is_against) {
-                faults.insert(triple.clone(), finding.group().into());
-                monitor.undo();
-            }
+            faults.extend(forwards);
         }
         Ok(faults)
     }
+}
+
+fn remove<'a>(monitor: &mut Monitor, triples: impl Iterator<Item = &'a Triple>) {
+    let mut patch = Patch::new();
+    triples.for_each(|it| patch.remove(Quad::new(it.clone(), None)));
+    monitor.apply(&patch);
+}
+
+/// Adds each triple that breaks nothing, and gives the others with what they break.
+fn add<'a>(
+    monitor: &mut Monitor,
+    triples: impl Iterator<Item = &'a Triple>,
+    out: &mut Output<'_>,
+) -> Result<BTreeMap<Triple, String>, BoxError> {
+    let mut faults = BTreeMap::new();
+    for triple in triples {
+        if let Err(stop) = out.control().check() {
+            out.mark_incomplete(stop.into_incomplete()?);
+            faults.insert(triple.clone(), "the time was up before it was checked".into());
+            continue;
+        }
+        let mut patch = Patch::new();
+        patch.add(Quad::new(triple.clone(), None));
+        let effect = monitor.apply(&patch);
+        effect.incomplete().into_iter().for_each(|reason| out.mark_incomplete(reason));
+        let is_against = |it: &&Finding| {
+            matches!(it.kind(), "rule" | "shape")
+                && (it.value().is_some() || it.property().is_none_or(|it| it == triple.property()))
+        };
+        if let Some(finding) = effect.added().iter().find(is_against) {
+            faults.insert(triple.clone(), finding.group().into());
+            monitor.undo();
+        }
+    }
+    Ok(faults)
 }
 
 impl Stage for Vet {

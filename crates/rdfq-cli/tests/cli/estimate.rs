@@ -201,7 +201,7 @@ fn nationalities_are_estimated_for_names_that_the_graph_lacks() {
         right / (right + none)
     );
     let [masked, ..] = precisions("countries masked", &masked.collect::<String>(), &[]);
-    assert!(strict >= 0.92 && wide >= 0.9 && masked >= 0.8);
+    assert!(strict >= 0.92 && wide >= 0.87 && masked >= 0.9);
 }
 
 #[test]

@@ -256,7 +256,8 @@ impl<'a> Sentence<'a> {
                         && last != Part::Name
                         && self.part(self.over(at, Part::Adverb)) == Part::Adjective => {}
                 Part::Coordinator | Part::Comma
-                    if last == Part::Adjective && next == Part::Adjective => {}
+                    if last == Part::Adjective
+                        && (next == Part::Adjective || self.word(at + 1).text.contains('-')) => {}
                 _ => break,
             }
             at += 1;

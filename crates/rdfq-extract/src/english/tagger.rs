@@ -59,12 +59,24 @@ pub(super) fn tag(words: &mut Vec<Word<'_>>) {
 
 /// A capital makes a name, except where the start of the sentence explains it.
 fn mark_names(words: &mut [Word<'_>]) {
-    let first = words.iter().position(|it| it.part != Quote).unwrap_or_default();
+    let first = words.iter().position(|it| !matches!(it.part, Quote | Break)).unwrap_or_default();
     for at in first..words.len() {
         let is_capital = |at: usize| words.get(at).is_some_and(Word::is_capitalised);
         let word = &words[at];
         let is_name = match word.part {
             _ if !word.is_capitalised() || word.text == "I" => false,
+            // As in "MUST NOT", and "When" after a heading that has no stop.
+            Modal | Adverb if word.text.len() > 2 && !word.text.contains(char::is_lowercase) => {
+                false
+            }
+            Subordinator | Relative | Pronoun | Auxiliary | Preposition
+                if !is_capital(at + 1)
+                    && at > 0
+                    && words[at - 1].part != Name
+                    && word.text.contains(char::is_lowercase) =>
+            {
+                false
+            }
             Adjective if at > first => {
                 let qualifies = words
                     .get(at + 1)

@@ -74,18 +74,20 @@ impl Parser<'_> {
             {
                 break;
             } else if is_value {
-                for item in &items {
+                // In "presented Bo with a prize", nobody presented Bo.
+                let is_partial = !is_linked
+                    && first.head == Head::Name
+                    && items.len() == 1
+                    && sentence.first(next).is_any(&["as", "into", "with"])
+                    && sentence.is_noun(next + 1);
+                for item in items.iter().filter(|_| !is_partial) {
                     let object = self.value(item, sentence.first(link.end.max(1) - 1));
                     self.state(frame, link.clone(), object);
                 }
                 self.describe_all_titled(&items, frame.setting);
                 values_left =
                     if is_linked || items.len() == 1 { values_left.saturating_sub(1) } else { 0 };
-                if items.len() == 1
-                    && !frame.is_whole
-                    && first.head == Head::Name
-                    && (is_linked || !frame.is_copula)
-                {
+                if items.len() == 1 && !frame.is_whole && first.head == Head::Name {
                     self.push_link(&mut frame.relation, link);
                     sentence.write(sentence.bare(first.words.clone()), &mut frame.relation);
                     frame.is_whole = true;

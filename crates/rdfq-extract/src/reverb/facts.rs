@@ -158,6 +158,7 @@ impl Parser<'_> {
         let is_title = || {
             !sentence.first(at).is_any(&["a", "an", "each", "every"])
                 && sentence.word(name.words.start - 1).form != Form::Third
+                && sentence.word(name.words.start - 1).has(Mark::Common)
         };
         if name.next == at + 2 && is_title() {
             self.state_class(subjects, sentence.phrases[at].words.clone());

@@ -52,8 +52,8 @@ impl OpenTriples {
         Self { is_of_names, ..self }
     }
 
-    /// Leaves out the rows that are less sure. The default is 0. At 0.7 those go that say little
-    /// outside their text.
+    /// Leaves out the rows that are less sure. The default is 0. At 0.8, most that say little
+    /// outside their text are gone.
     #[must_use]
     pub fn with_min_confidence(self, min_confidence: f64) -> Self {
         Self { min_confidence, ..self }

@@ -6,6 +6,8 @@ use super::nominals::Nominal;
 use super::stance;
 use crate::english::{Form, Head, Kind, Mark, Part, Word};
 
+/// Adverbs that are part of a verb's meaning.
+const PARTICLES: [&str; 6] = ["ahead", "apart", "aside", "away", "back", "forward"];
 const DEEPEST: u8 = 4;
 
 /// Where a verb stands.
@@ -121,8 +123,16 @@ impl Parser<'_> {
         {
             // "He's" may be "he is" or "he has".
             _ if !first.text.starts_with(char::is_alphabetic) => return Default::default(),
-            _ if first.form == Form::Gerund && (before.is_none() || first.part != Part::Verb)
-                || sentence.first(at).part == Part::To =>
+            _ if first.form == Form::Gerund
+                && (first.part != Part::Verb
+                    || before.is_none_or(|it| {
+                        !sentence.is(at - 1, Part::Comma) && sentence.is_finite(it)
+                    }))
+                || sentence
+                    .words_of(at)
+                    .iter()
+                    .find(|it| it.part != Part::Adverb)
+                    .is_some_and(|it| it.part == Part::To) =>
             {
                 return Default::default();
             }
@@ -145,7 +155,7 @@ impl Parser<'_> {
         sentence
             .words_of(at)
             .iter()
-            .filter(|it| it.part != Part::Adverb)
+            .filter(|it| it.part != Part::Adverb || it.is_any(&PARTICLES))
             .for_each(|it| push_word(&mut relation, it));
         (relation, last.has(Mark::Be))
     }

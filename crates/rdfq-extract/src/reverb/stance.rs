@@ -18,7 +18,9 @@ pub(super) struct Report {
 
 pub(super) fn asserted(sentence: &Sentence<'_>) -> Vec<Run> {
     let count = sentence.phrases.len();
-    if let Some(verb) = (0..count).find(|&at| is_attribution(sentence, at)) {
+    if !is_english(sentence) {
+        return Vec::new();
+    } else if let Some(verb) = (0..count).find(|&at| is_attribution(sentence, at)) {
         return Vec::from_iter(speaker(sentence, verb));
     } else if sentence.words.iter().rev().take(2).any(|it| it.text == "?") {
         return Vec::new();
@@ -39,6 +41,16 @@ pub(super) fn asserted(sentence: &Sentence<'_>) -> Vec<Run> {
         start = end + 1;
     }
     runs
+}
+
+/// English has words of grammar, unless it is as short as "Aspirin inhibits cyclooxygenase".
+fn is_english(sentence: &Sentence<'_>) -> bool {
+    let plain = sentence.words.iter().filter(|it| it.text.starts_with(char::is_lowercase));
+    let is_unknown = |it: &&Word<'_>| {
+        matches!(it.part, Part::Noun | Part::Verb | Part::Adjective) && !it.has(Mark::Common)
+    };
+    let unknown = plain.clone().filter(is_unknown).count();
+    unknown < 4 || 2 * unknown <= plain.count()
 }
 
 /// Whether a word among these verbs denies or hedges them.
@@ -98,8 +110,16 @@ fn speaker(sentence: &Sentence<'_>, verb: usize) -> Option<Run> {
     let phrases =
         if pause + 1 < verb { pause + 1..verb } else { rest.start..end.unwrap_or(rest.end) };
     let is_whole = end.is_none() && (0..pause).any(|at| sentence.is_finite(at));
-    (!phrases.is_empty())
-        .then(|| Run { phrases, report: is_whole.then_some(Report { verb, said: 0..pause }) })
+    (!phrases.is_empty()).then(|| Run {
+        phrases,
+        report: is_whole.then_some(Report { verb, said: dateline(sentence)..pause }),
+    })
+}
+
+/// How many phrases "LONDON —" takes at the start.
+fn dateline(sentence: &Sentence<'_>) -> usize {
+    let is_capitals = sentence.words_of(0).iter().all(|it| !it.text.contains(char::is_lowercase));
+    2 * usize::from(is_capitals && matches!(sentence.first(1).text, "—" | "–" | "-"))
 }
 
 fn is_pause(sentence: &Sentence<'_>, at: usize) -> bool {

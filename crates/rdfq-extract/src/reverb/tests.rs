@@ -43,6 +43,11 @@ fn a_relation_is_a_verb_with_or_without_a_noun_and_a_preposition() {
             "Bo is a Swiss former mayor of Bern.",
             r#"Bo | is | "Swiss former mayor"; Bo | is former mayor of | Bern"#,
         ),
+        (
+            "Bo is the Asia Editor for Acme.",
+            "Bo | is | Asia Editor; Bo | is Asia Editor for | Acme",
+        ),
+        ("Ada presented Bo with Excalibur.", "Ada | presented Bo with | Excalibur"),
         ("Bern is the capital of Switzerland.", "Bern | is capital of | Switzerland"),
         ("Ely is a town in the Isle of Ely.", "Ely | is town in | Isle of Ely"),
         (
@@ -115,6 +120,8 @@ fn what_is_not_asserted_gives_nothing() {
         "The rumour that Ada visited Rome is false.",
         "Bo denies Ada visited Rome.",
         "Ada visited Rome?",
+        "Clients MUST NOT send Cookies.",
+        "Hay un nuevo mercado de bebidas que prometen beneficios en Lima.",
         ", who was",
     ];
     check(&sentences.map(|it| (it, "")));
@@ -133,9 +140,10 @@ fn what_is_reported_stays_the_speakers_words() {
 }
 
 #[test]
-fn names_only_leaves_out_common_nouns() {
+fn common_nouns_can_be_left_out() {
     let text = ["The company employs 400 people. Mira Holt left. She met Bo."];
     assert_eq!(found(&text, OpenTriples::new().with_names_only(true)), "Mira Holt | met | Bo");
+    assert_eq!(found(&text, OpenTriples::new().with_min_confidence(0.8)), "Mira Holt | met | Bo");
 }
 
 #[test]

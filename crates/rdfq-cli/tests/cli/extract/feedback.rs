@@ -87,6 +87,9 @@ fn of_two_triples_that_conflict_the_less_sure_is_rejected() {
         ["Oslo", "Bern", "Peru"].iter().all(|it| objects.contains(&format!("<urn:x:entity/{it}>")))
     );
     let alone = run(&mut extract(&folder, &steps(r#", rules = "rules.dc""#)));
-    assert!(matches!(&alone[..], [capital] if capital.contains("isCapitalOf")), "{alone:?}");
+    assert!(
+        matches!(&alone[..], [one, other] if one.contains("Ely") && other.contains("Lima")),
+        "{alone:?}"
+    );
     assert!(refusal(&mut extract(&folder, &steps(""))).contains("it needs `shapes` or `rules`"));
 }

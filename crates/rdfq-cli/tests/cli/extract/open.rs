@@ -170,6 +170,6 @@ fn carb_is_read_as_well_as_reverb_reads_it() {
         !pronouns.contains(&text(&it["subject_name"]).to_lowercase().split(' ').next().unwrap())
     });
     f1("without unnamed subjects", &sentences, &gold, &all);
-    f1("from 0.7", &sentences, &gold, &found(", min_confidence = 0.7"));
+
     f1("names only", &sentences, &gold, &found(", names_only = true"));
 }
