@@ -65,14 +65,17 @@ impl<'a> Word<'a> {
         self.start + self.text.len()
     }
 
+    #[inline]
     pub fn has(&self, mark: Mark) -> bool {
         self.marks.has(mark)
     }
 
+    #[inline]
     pub fn is(&self, word: &str) -> bool {
         self.text.eq_ignore_ascii_case(word)
     }
 
+    #[inline]
     pub fn is_any(&self, words: &[&str]) -> bool {
         words.iter().any(|word| self.is(word))
     }

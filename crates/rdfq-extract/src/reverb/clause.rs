@@ -18,8 +18,6 @@ pub(super) type Subjects = SmallVec<[Subject; 1]>;
 #[derive(Default)]
 pub(crate) struct Reading {
     pub facts: Vec<Fact>,
-    /// The subject of each clause.
-    pub subjects: Vec<Subject>,
     /// The bytes that are denied, hedged or only reported.
     pub withheld: Vec<Range<usize>>,
 }
@@ -32,6 +30,7 @@ pub(super) struct Parser<'a> {
     /// Where the run of asserted phrases ends.
     pub end: usize,
     pub report: Option<Report>,
+    has_subject: bool,
     pub reading: Reading,
 }
 
@@ -44,8 +43,15 @@ pub(crate) fn read(
     referents.is_in_quotation ^=
         sentence.words.iter().filter(|it| matches!(it.text, "\"" | "“" | "”")).count() % 2 == 1;
     let runs = if was_in_quotation { Vec::new() } else { stance::asserted(sentence) };
-    let mut parser =
-        Parser { sentence, mentions, referents, end: 0, report: None, reading: Reading::default() };
+    let mut parser = Parser {
+        sentence,
+        mentions,
+        referents,
+        end: 0,
+        report: None,
+        has_subject: false,
+        reading: Reading::default(),
+    };
     for stance::Run { phrases: run, report } in runs {
         if parser.end < run.start {
             parser.withhold(parser.end..run.start);
@@ -59,7 +65,7 @@ pub(crate) fn read(
     if parser.end < sentence.phrases.len() {
         parser.withhold(parser.end..sentence.phrases.len());
     }
-    if parser.reading.subjects.is_empty() {
+    if !parser.has_subject {
         parser.referents.note_subject(None);
     }
     parser.reading
@@ -121,7 +127,7 @@ impl Parser<'_> {
         }
         let subjects = match self.apposed_name(&nominals, next) {
             Some(name) => {
-                let subjects = self.subjects(&[name.clone()]);
+                let subjects = self.subjects(std::slice::from_ref(&name));
                 self.state_class(&subjects, nominals[0].words.clone());
                 (next, nominals[0]) = (name.next, name);
                 subjects
@@ -265,7 +271,7 @@ impl Parser<'_> {
             (_, [_]) => self.referents.note_subject(None),
             _ => self.referents.note_several(),
         }
-        self.reading.subjects.extend(subjects.iter().cloned());
+        self.has_subject |= !subjects.is_empty();
         subjects
     }
 
