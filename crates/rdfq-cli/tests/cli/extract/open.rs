@@ -114,9 +114,8 @@ fn f1(
     for (number, gold) in
         sentences.iter().enumerate().filter_map(|(number, it)| Some((number, gold.get(it)?)))
     {
-        let found = Vec::from_iter(
-            rows.iter().filter(|it| it["document"] == number.to_string()).map(tuple),
-        );
+        let document = number.to_string();
+        let found = Vec::from_iter(rows.iter().filter(|it| it["document"] == document).map(tuple));
         let pairs = (0..gold.len()).flat_map(|one| (0..found.len()).map(move |other| (one, other)));
         let mut pairs = Vec::from_iter(
             pairs.map(|(one, other)| (one, other, overlap(&gold[one], &found[other]))),
