@@ -100,6 +100,8 @@ def members(line: str) -> set[str]:
         return {line}
     # cargo-semver-checks compares the numbers of variants, written or not.
     line = re.sub(r" = -?\d+,", ",", line)
+    # Nobody else can build such a struct, so it may gain private fields.
+    line = re.sub(r"^(#\[non_exhaustive\]pub struct \w+);", r"\1", line)
     ends = r"(?<=\{ \.\.\. \})|;|\{(?! \.)|(?<!\. )\}" if "pub trait " in line else r"[{}]|,(?= )"
     return {part.strip() for part in re.split(ends, line)} - {""}
 
