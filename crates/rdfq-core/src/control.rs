@@ -1,4 +1,4 @@
-//! Progress, cancellation and the time limit of a run.
+//! Progress, cancellation and the limits of a run.
 
 use crate::Error;
 use std::fmt;
@@ -23,11 +23,17 @@ use std::time::{Duration, Instant};
 /// ```
 #[derive(Clone, Default)]
 pub struct Control {
-    cancelled: Arc<AtomicBool>,
+    flags: Arc<Flags>,
     /// The flags of the controls that it also heeds.
-    heeded: Option<Arc<[Arc<AtomicBool>]>>,
+    heeded: Option<Arc<[Arc<Flags>]>>,
     deadline: Option<Instant>,
     on_progress: Option<Arc<ProgressCallback>>,
+}
+
+#[derive(Default)]
+struct Flags {
+    cancelled: AtomicBool,
+    out_of_memory: AtomicBool,
 }
 
 type ProgressCallback = dyn Fn(Progress) + Send + Sync;
@@ -54,16 +60,26 @@ impl Control {
 
     /// Asks every run that has this control, or a clone of it, to stop.
     pub fn cancel(&self) {
-        self.cancelled.store(true, Ordering::Relaxed);
+        self.flags.cancelled.store(true, Ordering::Relaxed);
+    }
+
+    /// Ends every run that has this control as its time limit would, but for want of memory. It is
+    /// for a caller that watches its process, from any thread.
+    pub fn stop_for_memory(&self) {
+        self.flags.out_of_memory.store(true, Ordering::Relaxed);
     }
 
     /// Whether [`cancel`](Self::cancel) was called.
     pub fn is_cancelled(&self) -> bool {
-        self.flags().any(|flag| flag.load(Ordering::Relaxed))
+        self.flags().any(|flags| flags.cancelled.load(Ordering::Relaxed))
     }
 
-    fn flags(&self) -> impl Iterator<Item = &Arc<AtomicBool>> {
-        std::iter::once(&self.cancelled).chain(self.heeded.iter().flat_map(|flags| flags.iter()))
+    fn is_out_of_memory(&self) -> bool {
+        self.flags().any(|flags| flags.out_of_memory.load(Ordering::Relaxed))
+    }
+
+    fn flags(&self) -> impl Iterator<Item = &Arc<Flags>> {
+        std::iter::once(&self.flags).chain(self.heeded.iter().flat_map(|flags| flags.iter()))
     }
 
     /// A control that stops when either would, and tells both of progress.
@@ -80,15 +96,24 @@ impl Control {
         both.with_progress(move |progress| listeners.iter().for_each(|listener| listener(progress)))
     }
 
+    /// A control for one phase, which may use this share of the time that is left.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn share(&self, share: f64) -> Self {
+        let deadline = self.time_left().map(|left| Instant::now() + left.mul_f64(share));
+        Self { deadline, ..self.clone() }
+    }
+
     /// How long remains until the time limit, which is zero once it has passed. `None` if there is
     /// no limit.
     pub fn time_left(&self) -> Option<Duration> {
         self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()))
     }
 
-    /// Whether the time limit has passed. It reads the clock.
+    /// Whether the time limit has passed, or the run was [stopped for memory](Self::stop_for_memory).
+    /// It reads the clock.
     pub fn is_out_of_time(&self) -> bool {
-        self.time_left().is_some_and(|left| left.is_zero())
+        self.is_out_of_memory() || self.time_left().is_some_and(|left| left.is_zero())
     }
 
     /// Whether to go on. It reads the clock, so call it per batch rather than per item.
@@ -96,6 +121,8 @@ impl Control {
     pub fn check(&self) -> Result<(), Stop> {
         if self.is_cancelled() {
             Err(Stop::Cancelled)
+        } else if self.is_out_of_memory() {
+            Err(Stop::MemoryLimit)
         } else if self.is_out_of_time() {
             Err(Stop::TimeLimit)
         } else {
@@ -151,6 +178,7 @@ impl Progress {
 pub enum Stop {
     Cancelled,
     TimeLimit,
+    MemoryLimit,
     /// Says which budget was met, and which option helps.
     Budget(String),
 }
@@ -161,6 +189,7 @@ impl Stop {
         match self {
             Self::Cancelled => Err(Error::Cancelled),
             Self::TimeLimit => Ok(Incomplete::new("the time limit was reached")),
+            Self::MemoryLimit => Ok(Incomplete::new("the memory limit was reached")),
             Self::Budget(reason) => Ok(Incomplete::new(reason)),
         }
     }

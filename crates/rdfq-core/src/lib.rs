@@ -71,6 +71,7 @@ pub mod internal {
     pub mod junit {
         pub use crate::junit::{Case, write_suite, xml};
     }
+    pub use crate::graph::{Extent, Extents};
     pub use crate::names::{Names, local_name};
     pub use crate::placeholder::{PLACEHOLDERS, is_placeholder};
     pub use crate::prose::{count, list, percent, thousands};

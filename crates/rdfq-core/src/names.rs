@@ -189,10 +189,10 @@ impl Names {
         let node = store.id(term)?;
         self.label_properties.iter().find_map(|&property| {
             let labels = store.objects(node, property).iter().map(|&label| store.term(label));
-            let literals = labels.filter(|label| label.kind() == TermKind::Literal);
-            let best =
-                literals.min_by_key(|label| !label.language().unwrap_or("en").starts_with("en"));
-            best.map(|label| label.text())
+            let mut literals = labels.filter(|label| label.kind() == TermKind::Literal);
+            let english =
+                literals.clone().find(|it| it.language().unwrap_or("en").starts_with("en"));
+            english.or_else(|| literals.next()).map(|label| label.text())
         })
     }
 

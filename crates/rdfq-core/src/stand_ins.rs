@@ -1,7 +1,6 @@
 //! Missing values in disguise: those that mean "no value" in one property, and may be real in another.
 
 use crate::graph::{PropertyIndex, Store, TermId};
-use crate::placeholder::is_placeholder;
 use crate::value::Value;
 use crate::{Graph, TermKind};
 use rayon::prelude::*;
@@ -61,9 +60,7 @@ pub fn stand_ins(store: &Store, index: &PropertyIndex) -> Vec<TermId> {
         }
     }
     let is_ordinary = |it: &(TermId, usize)| {
-        !words.contains(&it.0)
-            && markers.binary_search(it).is_err()
-            && !is_placeholder(store.term(it.0))
+        !words.contains(&it.0) && markers.binary_search(it).is_err() && !store.is_placeholder(it.0)
     };
     let mut found = Vec::new();
     if !words.is_empty() && are_no_words(store, values().filter(is_ordinary)) {

@@ -4,7 +4,7 @@ use crate::data::{Data, is_about_a_term};
 use crate::fault::{self, Fault};
 use crate::structure::{hierarchies, identifiers, inverses};
 use crate::{Check, axioms, cubes, iris, links, literals, skos, vocabulary};
-use rdfq_check::{BoxError, Context, Control, Detector, Dossier, Error, Evidence};
+use rdfq_check::{BoxError, Context, Control, Detector, Dossier, Evidence};
 use std::sync::Arc;
 
 #[derive(Clone, Copy)]
@@ -67,11 +67,8 @@ impl Detector for Pass {
     }
 
     fn run(&self, context: &Context, dossier: &mut Dossier) -> Result<(), BoxError> {
-        if self.control.is_cancelled() {
-            return Err(Error::Cancelled.into());
-        }
-        if self.control.is_out_of_time() {
-            dossier.mark_incomplete("the time limit was reached");
+        if let Err(stop) = self.control.check() {
+            dossier.mark_incomplete(stop.into_incomplete()?);
             return Ok(());
         }
         let contexts = match self.reach {

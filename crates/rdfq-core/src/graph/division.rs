@@ -6,7 +6,9 @@
 
 use super::dictionary::Keys;
 use super::{Graph, PropertyIndex, Provenance, Store, TermId};
+use crate::term::TermRef;
 use rayon::prelude::*;
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 const UNUSED: u32 = u32::MAX;
@@ -90,12 +92,13 @@ fn part(whole: &Store, share: Share, new_ids: &mut [u32]) -> Store {
     let listed = share.origins.iter().filter(|_| stated.len() > 1);
     let mut triple_origins: Vec<_> = listed.map(renumbered).collect();
     triple_origins.par_sort_unstable();
-    let is_used = |term| whole.id(term).is_some_and(|id| new_ids[id.index()] != UNUSED);
-    let tables = known.tables.iter().filter(|it| it.columns.iter().any(|it| is_used(&it.property)));
+    let place =
+        |it: &PropertyIndex| known.place(&TermRef::from_key(keys.get(it.id().index())).to_term());
+    let tables = BTreeSet::from_iter(properties.iter().filter_map(place).map(|[table, _]| table));
     let provenance = Provenance {
         prefixes: known.prefixes.clone(),
         origins: stated.iter().map(|&at| known.origins[at as usize].clone()).collect(),
-        tables: tables.cloned().collect(),
+        tables: tables.into_iter().map(|at| known.tables[at].clone()).collect(),
         ..Provenance::default()
     };
     used.iter().for_each(|id| new_ids[id.index()] = UNUSED);
@@ -105,7 +108,11 @@ fn part(whole: &Store, share: Share, new_ids: &mut [u32]) -> Store {
 /// Puts the rows and blank nodes among `used` in the order of their fingerprints, and numbers all.
 fn keys_in_order(whole: &Store, used: &mut [TermId], new_ids: &mut [u32]) -> Keys {
     let (fingerprints, mut by_key) = (whole.fingerprints(), used.to_vec());
-    for block in fingerprints.blocks() {
+    // A small part meets few of the blocks of many tables.
+    let blocks = fingerprints.blocks();
+    let mut met = Vec::from_iter(used.iter().map(|id| blocks.partition_point(|it| it.end <= id.0)));
+    met.dedup();
+    for block in met.into_iter().filter_map(|at| blocks.get(at)) {
         let [start, end] =
             [block.start, block.end].map(|end| used.partition_point(|id| id.0 < end));
         used[start..end].sort_by_cached_key(|&id| fingerprints.of(id));
@@ -128,7 +135,6 @@ fn keys_in_order(whole: &Store, used: &mut [TermId], new_ids: &mut [u32]) -> Key
 mod tests {
     use super::*;
     use crate::{Term, Triple};
-    use std::collections::BTreeSet;
 
     #[test]
     fn a_part_has_its_subjects_triples_and_finds_each_of_its_terms() {

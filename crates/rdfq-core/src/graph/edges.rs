@@ -3,19 +3,46 @@
 
 use super::TermId;
 use rayon::slice::ParallelSliceMut;
+use std::ops::Range;
 
 /// Distinct pairs, sorted by key and then by value.
 #[derive(Default)]
 pub struct Edges {
     keys: Vec<TermId>,
     values: Vec<TermId>,
+    /// Where each range of `1 << shift` ids starts among the keys, from the least key on, and where
+    /// the last ends. A look-up then misses the cache twice, and not at each step of a search.
+    ranges: Vec<u32>,
+    shift: u32,
 }
+
+/// How many pairs a range has at least, on average.
+const PAIRS_PER_RANGE: usize = 4;
 
 impl Edges {
     fn from_packed(pairs: &[u64]) -> Self {
-        let keys = pairs.iter().map(|pair| TermId((pair >> 32) as u32)).collect();
+        let keys: Vec<_> = pairs.iter().map(|pair| TermId((pair >> 32) as u32)).collect();
         let values = pairs.iter().map(|&pair| TermId(pair as u32)).collect();
-        Self { keys, values }
+        if !(8 * PAIRS_PER_RANGE..u32::MAX as usize).contains(&keys.len()) {
+            return Self { keys, values, ..Self::default() };
+        }
+        let span = keys[keys.len() - 1].index() - keys[0].index();
+        let shift = (span / (keys.len() / PAIRS_PER_RANGE) + 1).next_power_of_two().ilog2();
+        let mut ranges = vec![0; (span >> shift) + 2];
+        keys.iter().for_each(|key| ranges[((key.index() - keys[0].index()) >> shift) + 1] += 1);
+        (1..ranges.len()).for_each(|at| ranges[at] += ranges[at - 1]);
+        Self { keys, values, ranges, shift }
+    }
+
+    /// The positions among which all pairs with this key are.
+    #[inline]
+    fn range_of(&self, key: TermId) -> Range<usize> {
+        if self.ranges.is_empty() {
+            return 0..self.keys.len();
+        }
+        let number = key.0.checked_sub(self.keys[0].0).map(|it| (it >> self.shift) as usize);
+        let ends = number.and_then(|at| self.ranges.get(at..at + 2));
+        ends.map_or(0..0, |ends| ends[0] as usize..ends[1] as usize)
     }
 
     pub fn len(&self) -> usize {
@@ -38,8 +65,9 @@ impl Edges {
 
     /// The values of one key, in order.
     pub fn get(&self, key: TermId) -> &[TermId] {
-        let start = self.keys.partition_point(|&other| other < key);
-        let rest = &self.keys[start..];
+        let Range { start, end } = self.range_of(key);
+        let start = start + self.keys[start..end].partition_point(|&other| other < key);
+        let rest = &self.keys[start..end];
         // Most keys have few values, so gallop instead of searching all the rest.
         let mut reach = 1;
         while rest.get(reach) == Some(&key) {
@@ -113,6 +141,22 @@ fn sort(pairs: &mut [u64]) {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_look_up_finds_what_a_scan_does() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for _ in 0..200 {
+            let (least, span) = (rng.u32(..50), 1 << rng.u32(..31));
+            let keys = Vec::from_iter((0..rng.usize(..300)).map(|_| least + rng.u32(..span)));
+            let pairs = keys.iter().map(|&key| u64::from(key) << 32 | rng.u64(..9)).collect();
+            let index = PropertyIndex::new(TermId(0), pairs);
+            let edges = index.by_subject();
+            for key in keys.iter().flat_map(|&it| [it, it + 1]).chain([0, u32::MAX]).map(TermId) {
+                let naive = edges.pairs().filter(|it| it.0 == key).map(|it| it.1);
+                assert_eq!(edges.get(key), Vec::from_iter(naive));
+            }
+        }
+    }
 
     #[test]
     fn a_cursor_finds_what_a_search_does() {

@@ -5,7 +5,9 @@ use crate::read::internal::Layout;
 use crate::read::{ColumnType, Format};
 use crate::vocabulary::{table, xsd};
 use crate::{Finding, Term, Triple};
+use rustc_hash::FxHashMap;
 use std::borrow::Cow;
+use std::sync::OnceLock;
 
 /// A file, and a graph within it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -20,7 +22,7 @@ pub struct File {
     pub name: String,
     pub format: Format,
     /// The key that each of its blank nodes has in the graph, by its own, where they differ.
-    pub labels: rustc_hash::FxHashMap<String, String>,
+    pub labels: FxHashMap<String, String>,
 }
 
 #[derive(Default)]
@@ -35,13 +37,27 @@ pub struct Provenance {
     /// What the reader decided on its own.
     pub notes: Vec<String>,
     pub tables: Vec<Table>,
+    /// The positions of each property's table and column. It is made when first asked for, after
+    /// which no table may be added.
+    pub places: OnceLock<FxHashMap<Term, [usize; 2]>>,
 }
 
 impl Provenance {
     /// The column that a property stands for.
     pub fn column(&self, property: &Term) -> Option<&Column> {
-        let mut columns = self.tables.iter().flat_map(|table| &table.columns);
-        columns.find(|column| column.property == *property)
+        self.place(property).map(|[table, column]| &self.tables[table].columns[column])
+    }
+
+    /// The position of the table that has this column, and the column's in it.
+    pub fn place(&self, property: &Term) -> Option<[usize; 2]> {
+        let places = self.places.get_or_init(|| {
+            let of_table = |(at, table): (usize, &Table)| {
+                let columns = table.columns.iter().enumerate();
+                Vec::from_iter(columns.map(|(column, it)| (it.property.clone(), [at, column])))
+            };
+            self.tables.iter().enumerate().flat_map(of_table).collect()
+        });
+        places.get(property).copied()
     }
 
     /// A value of `property` as its table writes it, such as `1,5` for the decimal `1.5`.

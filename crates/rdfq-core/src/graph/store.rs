@@ -5,6 +5,7 @@ use super::dictionary::Keys;
 use super::fingerprints::Fingerprints;
 use super::signatures::{NOT_A_SUBJECT, Signatures};
 use super::{Origin, PropertyIndex, Provenance, Signature, TermId};
+use crate::placeholder::is_placeholder;
 use crate::term::{Term, TermKind, TermRef, Triple};
 use crate::value::Value;
 use rayon::prelude::*;
@@ -23,6 +24,8 @@ pub struct Store {
     /// The ids where triple terms, IRIs and blank nodes start. Literals sort first.
     kind_starts: [usize; 3],
     literal_values: Vec<Value>,
+    /// In order.
+    placeholders: Vec<TermId>,
     fingerprints: OnceLock<Fingerprints>,
 }
 
@@ -39,7 +42,11 @@ impl Store {
             || Signatures::new(keys.len(), &properties),
             || (0..kind_starts[0]).into_par_iter().map(value_of).collect(),
         );
+        let literals = (0..kind_starts[0] as u32).into_par_iter().with_min_len(1024).map(TermId);
+        let placeholders =
+            literals.filter(|id| is_placeholder(TermRef::from_key(keys.get(id.index())))).collect();
         Self {
+            placeholders,
             keys,
             properties,
             triple_origins,
@@ -88,6 +95,12 @@ impl Store {
 
     pub fn value(&self, id: TermId) -> Value {
         self.literal_values.get(id.index()).copied().unwrap_or(Value::Opaque)
+    }
+
+    /// As [`is_placeholder`], without reading the text.
+    #[inline]
+    pub fn is_placeholder(&self, id: TermId) -> bool {
+        self.placeholders.binary_search(&id).is_ok()
     }
 
     pub fn properties(&self) -> &[PropertyIndex] {

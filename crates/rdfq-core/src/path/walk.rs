@@ -150,6 +150,14 @@ impl Walk {
             Self::Alternative(walks) => {
                 walks.iter().flat_map(|walk| walk.ends(starts, links)).collect()
             }
+            // A deep hierarchy has many small levels, which are not worth a list each.
+            Self::Repeat(step) if matches!(**step, Self::Forward(_) | Self::Backward(_)) => {
+                let (mut reached, mut open) = (FxHashSet::default(), starts.to_vec());
+                while let Some(node) = open.pop() {
+                    open.extend(step.values(node, links).iter().filter(|&&it| reached.insert(it)));
+                }
+                reached.into_iter().collect()
+            }
             Self::Repeat(walk) => {
                 let mut reached = FxHashSet::default();
                 let mut frontier = starts.to_vec();

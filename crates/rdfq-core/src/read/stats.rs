@@ -62,9 +62,8 @@ impl Stats {
             PropertyStats::new(store, &names, index.id(), subjects, values)
         };
         let mut properties: Vec<_> = store.properties().par_iter().map(whole).collect();
-        let columns = store.provenance().tables.iter().flat_map(|table| &table.columns);
-        let position = |of: &Term| columns.clone().position(|column| column.property == *of);
-        properties.sort_by_cached_key(|stats| (position(&stats.property), Reverse(stats.triples)));
+        properties
+            .sort_by_cached_key(|it| (store.provenance().place(&it.property), Reverse(it.triples)));
         let typed = store.property_named(rdf::TYPE).map(|index| index.by_object().groups());
         let typed: Vec<_> = typed.into_iter().flatten().collect();
         let class = |&(class, instances): &_| ClassStats::new(store, &names, class, instances);

@@ -4,7 +4,7 @@ use crate::dataset::Dataset;
 use crate::schema::Schema;
 use crate::syntax::position_of;
 use rayon::prelude::*;
-use rdfq_core::internal::{Names, TermId, is_placeholder, local_name, rdf, rdfs};
+use rdfq_core::internal::{Names, TermId, local_name, rdf, rdfs};
 use rdfq_core::path::internal::Walk;
 use rdfq_core::{Error, Graph, Term};
 
@@ -53,7 +53,7 @@ impl Rows {
             let index = store.id(property).and_then(|id| store.property(id));
             let (mut cells, mut row) = (vec![MISSING; entities.len()], 0);
             let placeholders: Vec<_> = (index.iter().flat_map(|index| index.by_object().groups()))
-                .filter_map(|(value, _)| is_placeholder(store.term(value)).then_some(value))
+                .filter_map(|(value, _)| store.is_placeholder(value).then_some(value))
                 .collect();
             for (entity, values) in index.iter().flat_map(|index| index.by_subject().groups()) {
                 row += entities[row..].iter().take_while(|&&other| other < entity).count();
@@ -94,7 +94,7 @@ impl Rows {
             let values_of = |property: &Option<TermId>| {
                 let mut values =
                     property.map_or(vec![entity], |it| store.objects(entity, it).to_vec());
-                values.retain(|&value| !is_placeholder(store.term(value)));
+                values.retain(|&value| !store.is_placeholder(value));
                 if values.is_empty() { vec![MISSING] } else { values }
             };
             let cells: Vec<_> = ids.iter().map(values_of).collect();

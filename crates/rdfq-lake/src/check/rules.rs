@@ -76,7 +76,10 @@ pub(super) fn check(
             let broken = checked.map(|it| {
                 it.entities().into_iter().filter_map(row_of).map(|row| row as u32).collect()
             });
-            outcomes.push((position, broken.ok_or(Stop::TimeLimit)));
+            outcomes.push((
+                position,
+                broken.ok_or_else(|| control.check().err().unwrap_or(Stop::TimeLimit)),
+            ));
         }
     }
     Ok(outcomes)

@@ -97,13 +97,19 @@ impl Column {
 
     #[inline]
     pub fn get(&self, row: u32) -> Cell {
+        self.position(row).map_or(Cell::EMPTY, |at| self.cells[at])
+    }
+
+    /// Where the row's cell is among the [`cells`](Self::cells).
+    #[inline]
+    pub fn position(&self, row: u32) -> Option<usize> {
         let (index, bit) = (row as usize / 64, row % 64);
         let word = self.rows.0[index];
         let earlier_in_word = match word {
             u64::MAX => bit,
-            _ if word >> bit & 1 == 0 => return Cell::EMPTY,
+            _ if word >> bit & 1 == 0 => return None,
             _ => (word & ((1 << bit) - 1)).count_ones(),
         };
-        self.cells[(self.cells_before[index] + earlier_in_word) as usize]
+        Some((self.cells_before[index] + earlier_in_word) as usize)
     }
 }

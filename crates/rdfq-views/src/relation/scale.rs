@@ -191,6 +191,9 @@ impl Scale {
         if few.iter().any(|code| many.binary_search(code).is_ok()) {
             return Comparison::Equal;
         }
+        if left[0].min(right[0]) >= self.family_starts[2] {
+            return Comparison::Different;
+        }
         // The two ends of a set speak for the values between them, unless those are times.
         let telling = |set: &'_ [Code]| {
             let [first, end] =

@@ -100,8 +100,9 @@ pub(super) fn finish(
         }
         _ => {}
     }
-    for (position, table) in tables.iter().enumerate() {
-        if let Some(other) = tables[..position].iter().find(|other| other.stem == table.stem) {
+    let mut by_stem = rustc_hash::FxHashMap::default();
+    for table in &tables {
+        if let Some(other) = by_stem.insert(&table.stem, table) {
             let cause =
                 format!("{} is also a table called {}; rename one", other.source, table.stem);
             return Err(Error::invalid_input(&table.source, cause));

@@ -71,10 +71,14 @@ impl Sources {
         let chunk = Text::read(&file.name, file.format, bytes, &self.options)?.chunk;
         if is_table(file.format) {
             let table = Table::new(&source, file.format, &chunk)?;
-            let find = |it: &Target| {
-                Some((it.number, chunk.location(&file.name, cell(store, &table, &chunk, it)?)))
-            };
-            return Ok(targets.iter().filter_map(find).collect());
+            let find = |it: &Target| Some((cell(store, &table, &chunk, it)?, it.number));
+            let mut cells = Vec::from_iter(targets.iter().filter_map(find));
+            // Lines are counted on from the last place.
+            cells.sort_unstable();
+            return Ok(cells
+                .into_iter()
+                .map(|(at, number)| (number, chunk.location(&file.name, at)))
+                .collect());
         }
         if matches!(file.format, Format::Turtle | Format::TriG) {
             let mut scanner = Scanner::new(&source, file.format, &chunk.text);
