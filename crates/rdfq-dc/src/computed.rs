@@ -5,7 +5,7 @@
 
 use crate::formula::{amount, leeway};
 use crate::rule::{Operand, Operator, Predicate};
-use rdfq_core::internal::{Store, TermId, Value, is_placeholder};
+use rdfq_core::internal::{Store, TermId, Value};
 use rdfq_core::path::Path;
 use rdfq_core::path::internal::Walk;
 use rdfq_views::internal::relation::Comparison;
@@ -56,7 +56,7 @@ impl<'a> Computed<'a> {
     pub fn values(&self, entity: TermId) -> Vec<Vec<TermId>> {
         let values = |walk: &Walk| {
             let mut ends = walk.ends(&[entity], self.store);
-            ends.retain(|&it| !is_placeholder(self.store.term(it)));
+            ends.retain(|&it| !self.store.is_placeholder(it));
             ends
         };
         self.walks.iter().map(values).collect()

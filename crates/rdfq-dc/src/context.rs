@@ -19,7 +19,7 @@ pub(crate) fn members(
         }
         Err(Failure::Invalid(cause)) => Err(Error::invalid_input(rule.place(), cause)),
         // The control stops the check of this rule too, so it never passes for want of members.
-        Err(Failure::Stopped(Stop::TimeLimit)) => Ok(Vec::new()),
+        Err(Failure::Stopped(Stop::TimeLimit | Stop::MemoryLimit)) => Ok(Vec::new()),
         Err(Failure::Stopped(stop)) => {
             Err(Error::invalid_input(rule.place(), stop.into_incomplete()?.to_string()))
         }

@@ -4,7 +4,7 @@ use crate::computed::is_same_value;
 use crate::rule::{Operand, Operator, Predicate, Rule};
 use crate::rules::Rules;
 use rdfq_check::Origin;
-use rdfq_core::internal::{Names, Store, TermId, Value, is_placeholder, nearest};
+use rdfq_core::internal::{Names, Store, TermId, Value, nearest};
 use rdfq_core::path::Path;
 use rdfq_core::{Incomplete, Term};
 use rdfq_views::internal::relation::{Comparison, Family};
@@ -43,7 +43,7 @@ fn values_of<'a>(store: &'a Store, path: &Path) -> impl Iterator<Item = TermId> 
     let last = if let Path::Sequence(steps) = path { steps.last() } else { Some(path) };
     let index = last.and_then(Path::as_property).and_then(|it| store.property(store.id(it)?));
     let values = index.into_iter().flat_map(|it| it.by_object().groups()).map(|it| it.0);
-    values.filter(|&it| !is_placeholder(store.term(it)))
+    values.filter(|&it| !store.is_placeholder(it))
 }
 
 impl Rule {

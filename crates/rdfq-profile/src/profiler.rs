@@ -168,6 +168,10 @@ impl Profiler {
                 incomplete = incomplete.or(cut);
             }
             for (done, scope) in (0..).zip(&scopes) {
+                if let Some(stop) = self.control.check().err().filter(|_| done > 0) {
+                    incomplete = incomplete.or(Some(stop.into_incomplete()?));
+                    break;
+                }
                 self.control.report("profiling", done, Some(scopes.len() as u64));
                 let (table, stop) = self.profile(&names, &scale, scope);
                 if let Some(reason) = stop.map(Stop::into_incomplete).transpose()? {
@@ -177,7 +181,7 @@ impl Profiler {
             }
             if self.wants(Task::Inclusion) {
                 inclusions.add_part(part, &names, &scale)?;
-                if spill.is_none() {
+                if spill.is_none() && self.control.check().is_ok() {
                     near_inclusions.extend(inclusion::near_inclusions(&names));
                 }
             }

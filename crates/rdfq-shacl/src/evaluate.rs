@@ -15,6 +15,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use std::borrow::Cow;
 use std::collections::VecDeque;
 
+/// A walk to more values than this takes longer than a look at the clock.
+const LONG_WALK: usize = 256;
+
 /// A shape's position, and a node.
 pub(crate) type Claim = (usize, TermId);
 
@@ -99,6 +102,10 @@ impl<'a> Evaluator<'a> {
             return Ok(None);
         }
         let (walk, graph) = (&plan.bound[claim.0].walk, &plan.data.graph);
+        if let Some((value, nodes)) = &plan.bound[claim.0].reaching {
+            let is_reached = nodes.binary_search(&claim.1).is_ok();
+            return Ok(Some(if is_reached { std::slice::from_ref(value) } else { &[] }.into()));
+        }
         if let Some(Constraint::Values(more)) = shape.computed.map(|at| &shape.constraints[at]) {
             let mut values = walk.values(claim.1, graph).into_owned();
             for term in self.nodes(&more.expression, &graph.term(claim.1).to_term())? {
@@ -113,7 +120,11 @@ impl<'a> Evaluator<'a> {
             *cursor = cursor.or_else(start);
             return Ok(Some(cursor.as_mut().map_or(&[][..], |cursor| cursor.get(claim.1)).into()));
         }
-        Ok(Some(walk.values(claim.1, graph)))
+        let values = walk.values(claim.1, graph);
+        if values.len() > LONG_WALK {
+            self.control.check()?;
+        }
+        Ok(Some(values))
     }
 
     fn holds(&mut self, claim: Claim) -> Result<bool, Stop> {

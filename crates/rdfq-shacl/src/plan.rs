@@ -85,6 +85,9 @@ pub(crate) struct BoundShape {
     pub walk: Walk,
     /// By constraint.
     pub operands: Vec<Vec<TermId>>,
+    /// Where a shape asks only whether its path leads to one value: that value, and the nodes from
+    /// which it does, in order. Worth finding only for a run over the whole graph.
+    pub reaching: Option<(TermId, Vec<TermId>)>,
 }
 
 #[derive(Clone)]
@@ -103,6 +106,19 @@ impl Plan {
         let mut plan = Self::bind(shapes, graph);
         plan.halt = plan.select(control).and_then(|()| plan.name_computed_values(control)).err();
         plan
+    }
+
+    /// Walks once back from each value that a long path must reach, rather than from every node.
+    pub fn index_long_paths(&mut self) {
+        for (shape, bound) in self.shapes.shapes.iter().zip(Arc::make_mut(&mut self.bound)) {
+            if let [Constraint::HasValue(_)] = shape.constraints[..]
+                && shape.path.is_some()
+                && !matches!(bound.walk, Walk::Forward(_) | Walk::Backward(_))
+            {
+                let value = bound.operands[0][0];
+                bound.reaching = Some((value, bound.walk.back().ends(&[value], &self.data.graph)));
+            }
+        }
     }
 
     fn bind(shapes: &Shapes, graph: Overlay) -> Self {
@@ -129,6 +145,7 @@ impl Plan {
             let stay = Path::Sequence(Vec::new());
             BoundShape {
                 targets,
+                reaching: None,
                 walk: Walk::new(shape.path.as_ref().unwrap_or(&stay), &data.graph),
                 operands: shape.constraints.iter().map(|c| data.operands(c)).collect(),
             }

@@ -3,7 +3,7 @@
 
 use crate::Shapes;
 use crate::evaluate::{Evaluator, Failure};
-use crate::plan::Plan;
+use crate::plan::{Plan, sorted};
 use crate::words::Words;
 use rdfq_core::internal::{Stop, TermId};
 use rdfq_core::{Control, Graph, Term, overlay::Overlay};
@@ -47,7 +47,7 @@ impl Probe {
     ) -> Result<Vec<ConstraintId>, Stop> {
         self.plan.halt.clone().map_or(Ok(()), Err)?;
         let present = self.plan.data.graph.objects(entity, property).to_vec();
-        let supposed: Vec<_> = values.iter().map(|v| self.plan.data.graph.intern(v)).collect();
+        let supposed = sorted(values.iter().map(|v| self.plan.data.graph.intern(v)).collect());
         self.replace(entity, property, &present, &supposed);
         let (mut evaluator, mut failures) = (Evaluator::new(&self.plan, &self.control), Vec::new());
         let outcome = (0..self.plan.bound.len())
@@ -67,11 +67,13 @@ impl Probe {
         self.words.clause(&subject, &shape.constraints[id.constraint], 0)
     }
 
+    /// Both lists are in order, and the cell is changed from its end so that little must move.
     fn replace(&mut self, entity: TermId, property: TermId, old: &[TermId], new: &[TermId]) {
-        for (from, other, present) in [(old, new, false), (new, old, true)] {
-            for &value in from.iter().filter(|value| !other.contains(value)) {
-                self.plan.data.graph.set([entity, property, value], present);
-            }
+        for &value in old.iter().rev().filter(|it| new.binary_search(it).is_err()) {
+            self.plan.data.graph.set([entity, property, value], false);
+        }
+        for &value in new {
+            self.plan.data.graph.set([entity, property, value], true);
         }
     }
 }

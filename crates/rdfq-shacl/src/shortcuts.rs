@@ -28,7 +28,7 @@ impl<'a> Cursor<'a> {
 }
 
 /// The length of the start of `keys` on which `holds` does, in time logarithmic in that length.
-fn gallop(keys: &[TermId], holds: impl Fn(TermId) -> bool) -> usize {
+pub(crate) fn gallop<T: Copy>(keys: &[T], holds: impl Fn(T) -> bool) -> usize {
     let mut reach = 1;
     while keys.get(reach - 1).is_some_and(|&key| holds(key)) {
         reach *= 2;

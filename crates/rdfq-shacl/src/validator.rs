@@ -152,6 +152,7 @@ impl Validator {
                             _ => None,
                         },
                     ));
+                    plan.index_long_paths();
                     self.check(&plan, |shape| plan.focus_nodes(shape), &mut report, sink)?
                 }
                 Some(entities) if self.chosen_shape.is_some() => {

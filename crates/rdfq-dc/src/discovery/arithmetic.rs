@@ -82,10 +82,7 @@ pub(super) fn search(
             && matches!(Role::of(names, it), Role::Count | Role::Measure)
     };
     let mut amounts: Vec<_> = store.properties().par_iter().filter(is_amount).collect();
-    let header = || store.provenance().tables.iter().flat_map(|it| &it.columns);
-    amounts.sort_by_cached_key(|index| {
-        header().position(|it| it.property.as_ref() == store.term(index.id()))
-    });
+    amounts.sort_by_cached_key(|it| store.provenance().place(&store.term(it.id()).to_term()));
     let search = Search { store, amounts, thresholds };
     let targets = (0..search.amounts.len()).into_par_iter().filter(|_| control.check().is_ok());
     let mut laws: Vec<_> = targets.filter_map(|it| search.law_of(it)).collect();
@@ -227,9 +224,9 @@ impl Search<'_> {
         let share = exceptions as f64 / support as f64;
         let is_law = support >= self.thresholds.min_support
             && share <= self.thresholds.tolerance
-            // The rounding of a factor has no bound in the result, so what is left may be rounding too.
-&& (!is_rough || form == Form::Sum || exceptions == 0)
-&& results.len() >= FEWEST_RESULTS
+            // A factor's rounding has no bound in the result, so what is left may be rounding too.
+            && (!is_rough || form == Form::Sum || exceptions == 0)
+            && results.len() >= FEWEST_RESULTS
             && needed.iter().all(|&rows| rows > 2 * exceptions);
         let properties =
             [target].into_iter().chain(operands.iter().copied()).map(PropertyIndex::id).collect();

@@ -38,10 +38,10 @@ impl Facts {
     /// numbers will not: an area can exceed a population for no better reason than its unit.
     pub fn is_like(&self, other: &Self) -> bool {
         let shares_a_word = || {
-            words(&self.name).iter().any(|word| {
+            self.words.iter().any(|word| {
                 word.len() > 2
                     && !EMPTY_WORDS.contains(&word.as_str())
-                    && words(&other.name).contains(word)
+                    && other.words.contains(word)
             })
         };
         let is_alike = || {
@@ -53,11 +53,7 @@ impl Facts {
 
     /// Whether the column's order means something.
     pub fn is_quantity(&self) -> bool {
-        self.is_ordered() && !(self.family == Family::Number && self.is_named_as_identifier())
-    }
-
-    pub fn is_named_as_identifier(&self) -> bool {
-        words(&self.name).last().is_some_and(|word| IDENTIFIER_WORDS.contains(&word.as_str()))
+        self.is_ordered() && !(self.family == Family::Number && self.is_named_as_identifier)
     }
 
     pub fn shared_values(&self, other: &Self) -> usize {
@@ -91,8 +87,12 @@ impl Facts {
     }
 }
 
+pub(super) fn names_an_identifier(words: &[String]) -> bool {
+    words.last().is_some_and(|word| IDENTIFIER_WORDS.contains(&word.as_str()))
+}
+
 /// The words of `areaCode`, `area_code` or `ZIPCode`, in lower case.
-fn words(name: &str) -> Vec<String> {
+pub(super) fn words(name: &str) -> Vec<String> {
     let characters: Vec<char> = name.chars().collect();
     let mut spaced = String::new();
     for (at, &c) in characters.iter().enumerate() {

@@ -1,6 +1,6 @@
 //! The whole graph as one wide, sparse relation, with what discovery needs to know of each column.
 
-use super::{Discovery, Mode};
+use super::{Discovery, Mode, likeness};
 use rayon::prelude::*;
 use rdfq_check::Role;
 use rdfq_core::internal::{Names, PropertyIndex, Store, TermId, rdf};
@@ -24,8 +24,9 @@ pub(super) struct Table<'a> {
 
 pub(super) struct Facts {
     pub path: Path,
-    /// The name of its last property, as people see it.
-    pub name: String,
+    /// Those of its last property's name, as people see it.
+    pub words: Vec<String>,
+    pub is_named_as_identifier: bool,
     /// For a two-step path, the column of its first step.
     pub first_step: Option<usize>,
     /// That of its last property.
@@ -141,6 +142,8 @@ fn facts(
     codes.sort_unstable();
     let last =
         path.properties().last().and_then(|it| names.graph().store().property_named(it.text()));
+    let name = path.properties().last().map(|property| names.bare_name(property));
+    let words = likeness::words(&name.unwrap_or_default());
     Facts {
         role: last.map_or(Role::Link, |index| Role::of(names, index)),
         min_support: 0,
@@ -149,11 +152,8 @@ fn facts(
                 .chunk_by(PartialEq::eq)
                 .map(|same| (same.len() as f64 / codes.len() as f64).powi(2))
                 .sum::<f64>(),
-        name: path
-            .properties()
-            .last()
-            .map(|property| names.bare_name(property))
-            .unwrap_or_default(),
+        is_named_as_identifier: likeness::names_an_identifier(&words),
+        words,
         path,
         first_step,
         filled: cells.len(),

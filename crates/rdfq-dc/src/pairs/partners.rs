@@ -162,7 +162,41 @@ impl Pairs<'_> {
         Ok(())
     }
 
+    /// Where a rule nearly holds, most share one value of what must differ, and need not be compared.
     fn add_one_by_one(
+        &self,
+        entity: Entity,
+        queries: &[Query],
+        others: &[Profile],
+        counts: &mut [i64],
+    ) -> Result<(), Stop> {
+        let unequal =
+            self.links[entity as usize].iter().find(|it| it.operator == Operator::NotEqual);
+        let usual = unequal.and_then(|link| Some((link, self.usual_value(link.right, others)?)));
+        let Some((link, usual)) = usual else {
+            return self.add_by_keys(entity, queries, others, counts);
+        };
+        let has_usual = |profile, position| {
+            self.relation.values(&self.cell(profile, position)).binary_search(&usual).is_ok()
+        };
+        let (having, lacking): (Vec<_>, Vec<_>) =
+            queries.iter().partition(|it| has_usual(it.1, link.left));
+        let unusual =
+            Vec::from_iter(others.iter().copied().filter(|&it| !has_usual(it, link.right)));
+        self.add_by_keys(entity, &having, &unusual, counts)?;
+        self.add_by_keys(entity, &lacking, others, counts)
+    }
+
+    fn usual_value(&self, position: usize, profiles: &[Profile]) -> Option<Code> {
+        let mut values = Vec::new();
+        for &profile in profiles.iter().step_by(profiles.len() / 32 + 1) {
+            values.extend(self.relation.values(&self.cell(profile, position)));
+        }
+        values.sort_unstable();
+        values.chunk_by(PartialEq::eq).max_by_key(|same| same.len()).map(|same| same[0])
+    }
+
+    fn add_by_keys(
         &self,
         entity: Entity,
         queries: &[Query],

@@ -1,6 +1,6 @@
 //! The sets of values that may include one another: columns, properties and classes.
 
-use rdfq_core::internal::{Edges, Names, Store, TermId, Value, rdf};
+use rdfq_core::internal::{Extent, Names, Store, TermId, Value, rdf};
 use rdfq_core::{Term, TermKind};
 use rdfq_views::internal::relation::Scale;
 use std::io::Write;
@@ -35,6 +35,7 @@ pub(super) fn all<'a>(
     part: usize,
     names: &'a Names,
     scale: &'a Scale,
+    classes: Vec<Extent>,
 ) -> impl Iterator<Item = (Attribute, Vec<TermId>)> + 'a {
     let store = names.graph().store();
     let types = store.property_named(rdf::TYPE);
@@ -80,40 +81,23 @@ pub(super) fn all<'a>(
             };
             (attribute, values)
         });
-    let classes = types.into_iter().flat_map(move |types| classes(part, names, types.by_object()));
+    let classes = classes.into_iter().map(move |extent| class(part, names, extent));
     properties.chain(classes).filter(|(_, values)| !values.is_empty())
 }
 
-fn classes<'a>(
-    part: usize,
-    names: &'a Names,
-    instances: &'a Edges,
-) -> impl Iterator<Item = (Attribute, Vec<TermId>)> + 'a {
-    let store = names.graph().store();
-    let all = store.superclasses(&distinct(instances.keys().to_vec()));
-    all.into_iter().filter(|&class| store.kind(class) == TermKind::Iri).map(move |class| {
-        let below = store.subclasses(&[class]);
-        let members =
-            distinct(below.iter().flat_map(|&each| instances.get(each)).copied().collect());
-        let term = store.term(class).to_term();
-        let attribute = Attribute {
-            part,
-            owner: Owner::Class,
-            name: names.label(&term),
-            term,
-            uses: members.len(),
-            is_single_valued: true,
-            is_numeric: false,
-            has_literals: false,
-        };
-        (attribute, members)
-    })
-}
-
-fn distinct(mut ids: Vec<TermId>) -> Vec<TermId> {
-    ids.sort_unstable();
-    ids.dedup();
-    ids
+fn class(part: usize, names: &Names, extent: Extent) -> (Attribute, Vec<TermId>) {
+    let term = names.graph().store().term(extent.class).to_term();
+    let attribute = Attribute {
+        part,
+        owner: Owner::Class,
+        name: names.label(&term),
+        term,
+        uses: extent.instances.len(),
+        is_single_valued: true,
+        is_numeric: false,
+        has_literals: false,
+    };
+    (attribute, extent.instances)
 }
 
 /// Writes a value in a form that does not depend on its part. Literals go by their text, so that a

@@ -11,14 +11,19 @@ use super::buckets::{Buckets, Budget};
 use super::ranking::{self, Counted};
 use crate::search::Limits;
 use rdfq_core::internal::advice::MAX_CANDIDATES;
-use rdfq_core::internal::{Names, Stop, is_placeholder};
+use rdfq_core::internal::{Names, Stop};
 use rdfq_core::{Control, Error, Graph, Incomplete};
 use rdfq_views::internal::relation::Scale;
 use rustc_hash::FxHashSet;
+use std::cell::Cell;
 use std::collections::BTreeMap;
 
 /// A pass over wider candidates may read this many tuples for each candidate that is allowed.
 const TUPLES_PER_CANDIDATE: usize = 200;
+/// Likewise, so many pairs of single attributes may be open at the start.
+const PAIRS_PER_CANDIDATE: usize = 100;
+/// A value with more holders takes longer than a look at the clock.
+const MANY_SIDES: usize = 64;
 
 /// `(from, to)` for each position, by `from`, as positions among the attributes.
 type Pairing = Vec<(usize, usize)>;
@@ -29,6 +34,8 @@ pub(crate) struct Search<'a> {
     control: &'a Control,
     attributes: Vec<Attribute>,
     buckets: Buckets<'a>,
+    /// Why some attributes are left out.
+    stop: Option<Stop>,
 }
 
 /// What a pass has learned of a side.
@@ -44,12 +51,15 @@ impl<'a> Search<'a> {
         if budget.is_some_and(|(bytes, _)| bytes < 1 << 16) {
             return Err(Error::invalid_option("memory budget", "it must be at least 65,536 bytes"));
         }
-        Ok(Self { budget, limits, control, attributes: Vec::new(), buckets: Buckets::new(budget) })
+        let buckets = Buckets::new(budget);
+        Ok(Self { budget, limits, control, attributes: Vec::new(), buckets, stop: None })
     }
 
     pub fn add_part(&mut self, part: usize, names: &Names, scale: &Scale) -> Result<(), Error> {
         let mut bytes = Vec::new();
-        for (attribute, values) in attribute::all(part, names, scale) {
+        let classes = names.graph().store().class_extents(self.control);
+        self.stop = self.stop.take().or(classes.stop);
+        for (attribute, values) in attribute::all(part, names, scale, classes.all) {
             let earlier = self.attributes.iter().take_while(|other| other.part < part);
             if let Owner::Table(name) = &attribute.owner
                 && { earlier }.any(|other| other.owner == attribute.owner)
@@ -85,7 +95,7 @@ impl<'a> Search<'a> {
             };
         }
         found.sort_by(|a: &Inclusion, b| b.score.total_cmp(&a.score));
-        Ok((found, level.err().map(Stop::into_incomplete).transpose()?))
+        Ok((found, level.err().or(self.stop).map(Stop::into_incomplete).transpose()?))
     }
 
     /// Adds the inclusions of single attributes to `found`, and gives those that may be widened.
@@ -112,6 +122,12 @@ impl<'a> Search<'a> {
         for (from, tally) in tallies.iter().enumerate() {
             for to in tally.within.iter().flatten().map(|&to| to as usize).filter(|&to| to != from)
             {
+                if found.len() >= self.limits.max_candidates {
+                    return Ok(Err(too_many()));
+                }
+                if let Err(stop) = self.control.check() {
+                    return Ok(Err(stop));
+                }
                 found.push(ranking::inclusion(&counted(from), &counted(to)));
                 holding.extend((is_column(from) && is_column(to)).then(|| vec![(from, to)]));
             }
@@ -125,7 +141,14 @@ impl<'a> Search<'a> {
         tallies: &mut [Tally],
     ) -> Result<Result<(), Stop>, Error> {
         let mut has_value = vec![false; tallies.len()];
+        let held = Cell::new(0);
+        let is_too_many = || held.get() / PAIRS_PER_CANDIDATE > self.limits.max_candidates;
         let mut visit = |sides: &[u32]| {
+            let fresh = sides.iter().filter(|&&it| tallies[it as usize].within.is_none()).count();
+            held.set(held.get() + fresh * sides.len());
+            if is_too_many() || sides.len() > MANY_SIDES && self.control.check().is_err() {
+                return;
+            }
             sides.iter().for_each(|&side| has_value[side as usize] = true);
             for &side in sides {
                 let tally = &mut tallies[side as usize];
@@ -136,7 +159,7 @@ impl<'a> Search<'a> {
             sides.iter().for_each(|&side| has_value[side as usize] = false);
         };
         buckets.drain(&|| self.control.check().is_ok(), &mut visit).map_err(spill_failed)?;
-        Ok(self.control.check())
+        Ok(if is_too_many() { Err(too_many()) } else { self.control.check() })
     }
 
     /// The pairings of `width` columns of which every narrower one holds, with no column twice.
@@ -253,7 +276,7 @@ impl<'a> Search<'a> {
             let is_whole = columns.iter_mut().all(|cells| {
                 while cells.next_if(|&(other, _)| other < row).is_some() {}
                 let value = cells.next_if(|&(other, _)| other == row).map(|(_, value)| value);
-                let value = value.filter(|&value| !is_placeholder(store.term(value)));
+                let value = value.filter(|&value| !store.is_placeholder(value));
                 // No UTF-8 has this byte, so it keeps the values apart.
                 tuple.push(0xff);
                 value.map(|value| write_value(store, value, &mut tuple)).is_some()
@@ -270,6 +293,12 @@ impl<'a> Search<'a> {
 fn sides_of(pairing: &[(usize, usize)]) -> [Vec<usize>; 2] {
     let (from, to) = pairing.iter().copied().unzip();
     [from, to]
+}
+
+fn too_many() -> Stop {
+    Stop::Budget(format!(
+        "too many columns have the same values for all inclusions to be listed; to go on, {MAX_CANDIDATES}"
+    ))
 }
 
 fn spill_failed(cause: std::io::Error) -> Error {

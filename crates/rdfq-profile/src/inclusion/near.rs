@@ -13,6 +13,8 @@ use smallvec::SmallVec;
 /// At most one row in so many may be an orphan, or else just one.
 const RARITY: usize = 20;
 const FEWEST_ROWS: usize = 5;
+/// A value that more keys have points to none of them.
+const MOST_KEYS: usize = 200;
 /// Small numbers lie within any counter, so among numbers the names must be so alike.
 const LEAST_LIKENESS: f64 = 0.6;
 
@@ -24,7 +26,7 @@ pub fn near_inclusions(names: &Names) -> Vec<Inclusion> {
     }
     let scale = &Scale::new(store, &[]);
     let is_column = |it: &(Attribute, _)| matches!(it.0.owner, Owner::Table(_));
-    let columns: Vec<_> = attribute::all(0, names, scale).filter(is_column).collect();
+    let columns: Vec<_> = attribute::all(0, names, scale, Vec::new()).filter(is_column).collect();
     let bytes = |value: TermId| {
         let mut bytes = Vec::new();
         write_value(store, value, &mut bytes);
@@ -43,11 +45,19 @@ pub fn near_inclusions(names: &Names) -> Vec<Inclusion> {
         let users = store.property(store.id(&attribute.term)?)?;
         let keys = |value| keys_with.get(&bytes(value)).map_or(&[][..], |it| it);
         let mut found = std::collections::BTreeMap::<u32, [usize; 2]>::new();
-        for &value in values {
-            for &key in keys(value).iter().filter(|&&it| it as usize != from) {
-                let [rows, distinct] = found.entry(key).or_default();
-                (*rows, *distinct) = (*rows + users.by_object().get(value).len(), *distinct + 1);
+        let (telling, crowded): (Vec<_>, Vec<_>) =
+            values.iter().map(|&it| (it, keys(it))).partition(|it| it.1.len() <= MOST_KEYS);
+        let count = |[rows, distinct]: &mut [usize; 2], value| {
+            (*rows, *distinct) = (*rows + users.by_object().get(value).len(), *distinct + 1);
+        };
+        for (value, keys) in telling {
+            for &key in keys.iter().filter(|&&it| it as usize != from) {
+                count(found.entry(key).or_default(), value);
             }
+        }
+        for (value, keys) in crowded {
+            let having = found.iter_mut().filter(|it| keys.binary_search(it.0).is_ok());
+            having.for_each(|(_, counts)| count(counts, value));
         }
         let ranked = |(key, [rows, distinct]): (u32, [usize; 2])| {
             let (target, orphans) = (&columns[key as usize].0, attribute.uses - rows);

@@ -15,6 +15,16 @@ use crate::partition::Partition;
 use rayon::prelude::*;
 use rdfq_core::Control;
 use rdfq_core::internal::Stop;
+use std::collections::BTreeMap;
+
+/// In one round, so many cells of pairs are compared for all goals to share.
+const MOST_CELLS: usize = 10_000_000;
+/// So many differences are offered to all goals together, and at least so many to each. The
+/// tests' small tables must meet these limits too.
+const MOST_LESSONS: usize = if cfg!(test) { 40 } else { 200_000 };
+const FEWEST_LESSONS: usize = if cfg!(test) { 2 } else { 30 };
+
+type Pair = (u32, u32);
 
 pub(crate) fn search(grid: &Grid, goals: &[Goal], limits: Limits, control: &Control) -> Outcome {
     let mut outcome = Outcome::default();
@@ -40,7 +50,7 @@ struct Candidate {
 enum Trial {
     Met(Met),
     Trivial,
-    BrokenBy((u32, u32)),
+    BrokenBy(Goal, Pair),
 }
 
 impl<'a> Hybrid<'a> {
@@ -54,14 +64,16 @@ impl<'a> Hybrid<'a> {
         let width = self.grid.width();
         let mut known: Vec<_> = goals.iter().map(|&goal| Obstacles::new(goal, width)).collect();
         let partitions = self.by_column.iter().chain([&self.whole]);
-        let mut pairs: Vec<_> = partitions.flat_map(sampling::neighbours).collect();
+        let mut sample: Vec<_> = partitions.flat_map(sampling::neighbours).collect();
+        let mut witnesses = BTreeMap::<Goal, Vec<_>>::default();
         for size in 0..=limits.max_size.min(width) {
-            self.learn(std::mem::take(&mut pairs), &mut known);
+            sample.extend(witnesses.values().flatten());
+            self.learn(std::mem::take(&mut sample), &std::mem::take(&mut witnesses), &mut known)?;
             let sets = candidates(&mut known, size, limits, self.control)?;
             for trial in self.validate(&self.whole, &self.in_split_order(goals, sets), 0)? {
                 match trial {
                     Trial::Met(met) => found.push(met),
-                    Trial::BrokenBy(pair) => pairs.push(pair),
+                    Trial::BrokenBy(goal, pair) => witnesses.entry(goal).or_default().push(pair),
                     Trial::Trivial => {}
                 }
             }
@@ -72,23 +84,56 @@ impl<'a> Hybrid<'a> {
         Ok(())
     }
 
-    fn learn(&self, mut pairs: Vec<(u32, u32)>, known: &mut [Obstacles]) {
+    /// Each goal must learn from its own `witnesses`. The other `pairs` only spare it trials, so it
+    /// takes as many of them as are cheap.
+    fn learn(
+        &self,
+        pairs: Vec<Pair>,
+        witnesses: &BTreeMap<Goal, Vec<Pair>>,
+        known: &mut [Obstacles],
+    ) -> Result<(), Stop> {
         let with_order = known.iter().any(|each| matches!(each.goal, Goal::Orders { .. }));
+        let (differences, is_whole) =
+            self.differences(pairs, MOST_CELLS / self.grid.width().max(1), with_order);
+        let quota = (MOST_LESSONS / known.len()).max(FEWEST_LESSONS);
+        known.par_iter_mut().filter(|each| !each.is_settled).try_for_each(|obstacles| {
+            let goal = obstacles.goal;
+            let mut add = |(count, pair): (usize, &Difference)| {
+                obstacles.add(pair.differing.clone());
+                if count % 256 == 0 { self.control.check() } else { Ok(()) }
+            };
+            let mut breaking = differences.iter().filter(|pair| goal.is_broken_by(pair));
+            breaking.by_ref().take(quota).enumerate().try_for_each(&mut add)?;
+            match witnesses.get(&goal).filter(|_| !is_whole || breaking.next().is_some()) {
+                Some(own) => self
+                    .differences(own.clone(), usize::MAX, false)
+                    .0
+                    .iter()
+                    .enumerate()
+                    .try_for_each(add),
+                None => Ok(()),
+            }
+        })
+    }
+
+    /// Those of an even sample of the pairs, and whether that is all of them.
+    fn differences(
+        &self,
+        mut pairs: Vec<Pair>,
+        most: usize,
+        with_order: bool,
+    ) -> (Vec<Difference>, bool) {
         pairs.sort_unstable();
         pairs.dedup();
+        let sample = pairs.par_iter().step_by(pairs.len().div_ceil(most.max(1)).max(1));
         let mut differences: Vec<_> =
-            pairs.par_iter().map(|&pair| Difference::of(self.grid, pair, with_order)).collect();
+            sample.map(|&pair| Difference::of(self.grid, pair, with_order)).collect();
         // Small ones first, as they make the others needless.
         differences.par_sort_unstable_by(|a, b| {
             (a.differing.len().cmp(&b.differing.len())).then_with(|| a.cmp(b))
         });
         differences.dedup();
-        known.par_iter_mut().filter(|each| !each.is_settled).for_each(|obstacles| {
-            let goal = obstacles.goal;
-            for pair in differences.iter().filter(|pair| goal.is_broken_by(pair)) {
-                obstacles.add(pair.differing.clone());
-            }
-        });
+        (differences, pairs.len() <= most)
     }
 
     fn in_split_order(&self, goals: &[Goal], sets: Vec<Vec<Vec<usize>>>) -> Vec<Candidate> {
@@ -130,7 +175,7 @@ impl<'a> Hybrid<'a> {
             return Trial::Trivial;
         }
         if let Some(pair) = goal.witness(self.grid, partition) {
-            return Trial::BrokenBy(pair);
+            return Trial::BrokenBy(*goal, pair);
         }
         let mut columns = columns.clone();
         columns.sort_unstable();

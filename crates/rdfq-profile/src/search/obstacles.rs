@@ -8,7 +8,10 @@ use rdfq_views::internal::Set as ColumnSet;
 use rdfq_views::internal::hitting_sets::{Hypergraph, Search};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-/// Sets of which a candidate must take a column each. None holds another.
+/// A set that holds another is needless but harmless, and not worth seeking among more than this.
+const MOST_COMPARED: usize = if cfg!(test) { 3 } else { 3000 };
+
+/// Sets of which a candidate must take a column each.
 pub(super) struct Obstacles {
     pub goal: Goal,
     width: usize,
@@ -24,8 +27,10 @@ impl Obstacles {
 
     pub fn add(&mut self, mut set: ColumnSet) {
         self.goal.columns().for_each(|column| set.remove(column));
-        if !self.sets.iter().any(|known| known.is_subset(&set)) {
-            self.sets.retain(|known| !set.is_subset(known));
+        if !self.sets.iter().take(MOST_COMPARED).any(|known| known.is_subset(&set)) {
+            if self.sets.len() <= MOST_COMPARED {
+                self.sets.retain(|known| !set.is_subset(known));
+            }
             self.sets.push(set);
         }
     }

@@ -120,9 +120,11 @@ pub(super) fn properties_of(data: &Data, nodes: &[TermId]) -> Vec<(TermId, usize
     for &node in nodes {
         signatures.entry(store.signature_of(node)).or_insert((node, 0)).1 += 1;
     }
-    let mut counts = BTreeMap::<_, usize>::new();
+    let mut counts = FxHashMap::<_, usize>::default();
     for (node, count) in signatures.into_values() {
         store.properties_of(node).iter().for_each(|&p| *counts.entry(p).or_default() += count);
     }
-    counts.into_iter().collect()
+    let mut counts = Vec::from_iter(counts);
+    counts.sort_unstable();
+    counts
 }

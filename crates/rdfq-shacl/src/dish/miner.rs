@@ -8,6 +8,7 @@ use crate::plan::Data;
 use rdfq_core::Control;
 use rdfq_core::internal::{Stop, TermId};
 use std::borrow::Cow;
+use std::sync::atomic::AtomicBool;
 
 /// A constraint is special to a target if as many other entities would break it this many times,
 /// and this many times as often.
@@ -51,6 +52,8 @@ pub(super) struct Miner<'a> {
     pub solid_support: usize,
     /// If set, only what would be a surprise there is kept.
     pub baseline: Option<&'a Baseline<'a>>,
+    /// Whether some pairs of properties were left out.
+    pub is_capped: &'a AtomicBool,
 }
 
 impl Miner<'_> {

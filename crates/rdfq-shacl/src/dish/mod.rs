@@ -36,6 +36,7 @@ use crate::plan::Data;
 use miner::Miner;
 use rdfq_core::internal::{Stop, check_share, rdf, xsd};
 use rdfq_core::{Control, Error, Graph, overlay::Overlay};
+use std::sync::atomic::{AtomicBool, Ordering};
 use targets::Targets;
 
 const DEFAULT_TOLERANCE: f64 = 0.02;
@@ -132,7 +133,8 @@ impl Discovery {
         data.index_datatypes(COMMON_DATATYPES.into_iter());
         let subjects = graph.store().all_subjects().count();
         let min_support = self.min_support.unwrap_or((subjects / 1000).clamp(2, 50));
-        let targets = Targets::enumerate(&data, subjects, min_support);
+        let targets = Targets::enumerate(&data, subjects, min_support, &self.control);
+        let is_capped = AtomicBool::new(false);
         let miner = Miner {
             data: &data,
             targets: &targets,
@@ -142,9 +144,13 @@ impl Discovery {
             min_support,
             solid_support: self.min_support.unwrap_or((subjects / 4).clamp(2, 20).max(min_support)),
             baseline: None,
+            is_capped: &is_capped,
         };
         let (found, stop) = miner.mine(self.depth.unwrap_or(1), self.is_closed);
-        let incomplete = stop.map(Stop::into_incomplete).transpose()?;
+        let of_pairs =
+            is_capped.load(Ordering::Relaxed).then(|| Stop::Budget(pairs::TOO_WIDE.into()));
+        let incomplete =
+            stop.or(targets.stop.clone()).or(of_pairs).map(Stop::into_incomplete).transpose()?;
         let found = redundancy::most_general(&data, &targets, found);
         let mut ranked = ranking::rank(found, self.weights.unwrap_or(DEFAULT_WEIGHTS));
         ranked.truncate(self.top.unwrap_or(usize::MAX));

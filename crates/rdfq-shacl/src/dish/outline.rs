@@ -153,7 +153,13 @@ impl<'a> Miner<'a> {
             (false, false) => self.solid().descriptive(),
         };
         let required = nodes.len() - self.allowed(nodes.len());
-        let columns = self.columns(target, if leads { self.min_support } else { required });
+        // Two earlier ones with the same entities have said all, each of the other's property.
+        let is_twin = |t: &Entities| is_untyped(&t) && t.nodes == *nodes;
+        let columns = if !is_typed && at >= 2 && self.targets.all[at - 2..at].iter().all(is_twin) {
+            vec![Column::along(self.data, Step::Forward(target.term), nodes)]
+        } else {
+            self.columns(target, if leads { self.min_support } else { required })
+        };
         for column in &columns {
             self.control.check()?;
             let is_own = !is_class && column.property() == Some(target.term);
@@ -178,9 +184,8 @@ impl<'a> Miner<'a> {
         if is_class {
             found.extend(self.descriptive().solid().referred_to(nodes)?);
             let operands: Vec<_> = columns.iter().map(|column| self.operand(column)).collect();
-            for left in &operands {
-                found.extend(self.pairs(target, left, &operands)?);
-            }
+            let pairs = operands.par_iter().map(|left| self.pairs(target, left, &operands));
+            found.extend(pairs.collect::<Mined<Vec<_>>>()?.into_iter().flatten());
         }
         if leads {
             found.extend(self.descriptive().solid().combinations(nodes, &columns)?);

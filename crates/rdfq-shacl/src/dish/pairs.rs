@@ -4,14 +4,16 @@
 //! two properties have different ranges. So each is held against a pairing of strangers. Two dates
 //! of one entity need no such test: they are always comparable.
 
-use super::columns::{Cell, Column};
+use super::columns::{Cell, Column, properties_of};
 use super::kinds::Family;
 use super::miner::{Found, Mined, Miner};
 use super::targets::Entities;
 use crate::model::{Constraint, Order};
 use crate::plan::sorted;
+use crate::shortcuts::gallop;
 use rdfq_check::internal::crosses_smoothly;
 use rdfq_core::internal::{TermId, Value, xsd};
+use std::sync::atomic::Ordering;
 
 /// Strangers must break a condition at least this many times, and at least this share of the time.
 const LEAST_BY_CHANCE: (usize, f64) = (8, 0.1);
@@ -19,6 +21,13 @@ const LEAST_BY_CHANCE: (usize, f64) = (8, 0.1);
 const LEAST_CONTRAST: usize = 5;
 /// With fewer entities, that none has a tie may be luck.
 const LEAST_FOR_STRICT: usize = 200;
+const FEW_PROPERTIES: usize = 32;
+/// A property is compared with so many others at most: those nearest to it in the order of IRIs.
+const MOST_PARTNERS: usize = 550;
+/// Properties that occur together share so many constraints, and each may have at least so many.
+const MOST_FOUND: (usize, usize) = (6000, 8);
+pub(super) const TOO_WIDE: &str = "there are too many pairs of properties, or too many constraints \
+    between them, so each property was compared only with some others";
 const G_YEAR_MONTH: &str = "http://www.w3.org/2001/XMLSchema#gYearMonth";
 
 /// A property's column, with what decides which others it is compared with.
@@ -54,36 +63,80 @@ impl<'a> Miner<'a> {
     ) -> Mined<Vec<Found>> {
         let (miner, mut found) = (self.solid(), Vec::new());
         if left.column.cells.len() < miner.min_support {
-            return Ok(found);
+            return Ok(Vec::new());
         }
-        self.control.check()?;
-        for right in others.iter().filter(|right| right.property != left.property) {
+        let partners = miner.partners(left, others);
+        let most = (MOST_FOUND.0 / partners.len().max(1)).max(MOST_FOUND.1);
+        for (tried, right) in partners.into_iter().enumerate() {
+            if tried >= MOST_PARTNERS || found.len() > most {
+                self.is_capped.store(true, Ordering::Relaxed);
+                break;
+            }
             let has_order = left.scale.is_some() && left.scale == right.scale;
-            let share_values = || left.sample.iter().any(|v| right.sample.binary_search(v).is_ok());
-            if !has_order && !share_values() {
+            if !has_order && !meet(&left.sample, &right.sample)
+                || !miner.may_be_related(left, right, has_order)
+            {
                 continue;
             }
+            self.control.check()?;
             let with = |cells| Column { route: left.column.route.clone(), cells };
-            let both = with(shared(left.column, right.column));
+            let both = with(side_by_side(left.column, right.column).map(|it| it[0]).collect());
             if both.cells.len() < miner.min_support {
                 continue;
             }
             let other = self.data.graph.term(right.property).to_term();
             let is_first = left.property < right.property;
+            let of_right = |found| (right.property, found);
             let equals = Constraint::Equals(other.clone());
             if miner.unlike_strangers(&both, equals.clone())?.is_some() {
                 let lacking = right.column.cells.iter().map(|cell| cell.0);
                 let lacking = lacking.filter(|node| target.nodes.binary_search(node).is_ok());
                 let either = sorted(lacking.chain(left.column.cells.iter().map(|c| c.0)).collect());
                 let equal = miner.descriptive().evaluate(&left.column.padded(&either), equals)?;
-                found.extend(equal.filter(|_| is_first));
+                found.extend(equal.filter(|_| is_first).map(of_right));
             } else if has_order {
-                found.extend(miner.order(&both, right)?);
+                found.extend(miner.order(&both, right)?.map(of_right));
             } else if is_first {
-                found.extend(miner.unlike_strangers(&both, Constraint::Disjoint(other))?);
+                found.extend(
+                    miner.unlike_strangers(&both, Constraint::Disjoint(other))?.map(of_right),
+                );
             }
         }
-        Ok(found)
+        found.sort_by_key(|it| it.0);
+        Ok(found.into_iter().map(|it| it.1).collect())
+    }
+
+    /// The others that enough entities may have with `left`, nearest first.
+    fn partners<'o>(&self, left: &Operand<'_>, others: &'o [Operand<'o>]) -> Vec<&'o Operand<'o>> {
+        let mut partners = Vec::from_iter(others.iter().filter(|it| it.property != left.property));
+        // Counting costs more than it saves where the properties are few, or nearly all have them.
+        if others.len() > FEW_PROPERTIES && 2 * left.column.cells.len() < self.targets.subject_count
+        {
+            let beside =
+                properties_of(self.data, &Vec::from_iter(left.column.cells.iter().map(|it| it.0)));
+            partners.retain(|other| {
+                let at = beside.binary_search_by_key(&other.property, |it| it.0);
+                at.is_ok_and(|at| beside[at].1 >= self.min_support)
+            });
+        }
+        partners.sort_by_key(|it| it.property.0.abs_diff(left.property.0));
+        partners
+    }
+
+    /// Reads only as far as it takes to see too many exceptions to each condition that would be tried.
+    fn may_be_related(&self, left: &Operand<'_>, right: &Operand<'_>, has_order: bool) -> bool {
+        let allowed = self.allowed(left.column.cells.len().min(right.column.cells.len()));
+        let size = |id| self.data.graph.value(id).magnitude();
+        let (mut unequal, mut against) =
+            (0, if has_order || left.property < right.property { 0 } else { allowed + 1 });
+        !side_by_side(left.column, right.column).any(|[(_, own), (_, other)]| {
+            unequal += usize::from(own != other);
+            against += usize::from(match has_order {
+                true => size(own[0]).zip(size(other[0])).is_some_and(|(own, other)| own > other),
+                false => meet(own, other),
+            });
+            unequal.min(against) > allowed
+        })
     }
 
     fn order(&self, column: &Column<'_>, right: &Operand<'_>) -> Mined {
@@ -140,12 +193,30 @@ impl<'a> Miner<'a> {
     }
 }
 
-/// The cells of `left` whose entities are in `right`, found from the shorter of the two.
-fn shared<'a>(left: &Column<'a>, right: &Column<'_>) -> Vec<Cell<'a>> {
-    let find = |column: &Column<'_>, node| column.cells.binary_search_by_key(&node, |c| c.0).ok();
-    if left.cells.len() <= right.cells.len() {
-        left.cells.iter().copied().filter(|cell| find(right, cell.0).is_some()).collect()
-    } else {
-        right.cells.iter().filter_map(|cell| Some(left.cells[find(left, cell.0)?])).collect()
+/// The cells of each entity that both have.
+fn side_by_side<'a>(left: &Column<'a>, right: &Column<'a>) -> impl Iterator<Item = [Cell<'a>; 2]> {
+    let (mut own, mut other) = (&left.cells[..], &right.cells[..]);
+    std::iter::from_fn(move || {
+        loop {
+            let pair = [*own.first()?, *other.first()?];
+            if pair[0].0 == pair[1].0 {
+                (own, other) = (&own[1..], &other[1..]);
+                return Some(pair);
+            }
+            own = &own[gallop(own, |it| it.0 < pair[1].0)..];
+            other = &other[gallop(other, |it| it.0 < pair[0].0)..];
+        }
+    })
+}
+
+/// Whether two lists in order have a value in common.
+fn meet(mut one: &[TermId], mut other: &[TermId]) -> bool {
+    while let (Some(&first), Some(&second)) = (one.first(), other.first()) {
+        if first == second {
+            return true;
+        }
+        one = &one[gallop(one, |it| it < second)..];
+        other = &other[gallop(other, |it| it < first)..];
     }
+    false
 }

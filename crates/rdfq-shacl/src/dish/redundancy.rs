@@ -29,7 +29,7 @@ pub(super) fn most_general(data: &Data, targets: &Targets, placed: Vec<Placed>) 
         use Selector::{Class, SubjectsOf};
         let (other, target, is_earlier) =
             (&targets.all[other_at], &targets.all[*at], other_at < *at);
-        let is_above = |a, b| targets.lineage(b).contains(&a);
+        let is_above = |a, b| targets.lineage(b).binary_search(&a).is_ok();
         match (other.selector, target.selector) {
             _ if other_at == *at => false,
             // A shape lists all that it allows, and a property's own shape is where one looks for

@@ -1,10 +1,9 @@
 //! Which sets of entities get a shape.
 
-use crate::model::Target;
 use crate::plan::{Data, sorted};
 use rayon::prelude::*;
-use rdfq_core::internal::{TermId, rdfs};
-use rdfq_core::{TermKind, path::internal::Walk};
+use rdfq_core::internal::{Extent, Stop, TermId};
+use rdfq_core::{Control, TermKind};
 use rustc_hash::FxHashMap;
 
 /// Classes stand for a property's subjects or objects unless more than this share has no class.
@@ -40,23 +39,29 @@ pub(super) struct Targets {
     pub all: Vec<Entities>,
     pub subject_count: usize,
     positions: FxHashMap<(Selector, TermId), usize>,
-    /// Each class with those above it.
+    /// Why not every class is among them.
+    pub stop: Option<Stop>,
+    /// Each class with those above it, in order.
     lineages: FxHashMap<TermId, Vec<TermId>>,
     /// The number of instances of each class.
     sizes: FxHashMap<TermId, usize>,
 }
 
 impl Targets {
-    pub fn enumerate(data: &Data, subject_count: usize, min_support: usize) -> Self {
+    pub fn enumerate(
+        data: &Data,
+        subject_count: usize,
+        min_support: usize,
+        control: &Control,
+    ) -> Self {
         let (graph, store) = (&data.graph, data.graph.graph().store());
-        let stated = store.property(data.rdf_type).map_or(&[][..], |t| t.by_object().keys());
-        let classes = with_superclasses(data, &sorted(stated.to_vec()));
-        let lineages = classes.iter().map(|&c| (c, with_superclasses(data, &[c]))).collect();
-        let instances = |&term: &TermId| {
-            let nodes = data.nodes_of(&Target::Class(data.subclasses(term)));
-            Entities { selector: Selector::Class, term, nodes, is_sort: true }
-        };
-        let mut all: Vec<_> = classes.par_iter().map(instances).collect();
+
+        let extents = store.class_extents(control);
+        let (mut all, mut lineages) = (Vec::new(), FxHashMap::<_, Vec<_>>::default());
+        for Extent { class: term, subclasses, instances: nodes } in extents.all {
+            subclasses.into_iter().for_each(|below| lineages.entry(below).or_default().push(term));
+            all.push(Entities { selector: Selector::Class, term, nodes, is_sort: true });
+        }
         let sizes = all.iter().map(|class| (class.term, class.nodes.len())).collect();
         all.retain(|class| class.nodes.len() >= min_support);
         let has_many_classes = all.len() > FEW_CLASSES;
@@ -82,7 +87,7 @@ impl Targets {
             (std::cmp::Reverse(t.nodes.len()), t.term != data.rdf_type, t.selector)
         });
         let positions = all.iter().map(|target| (target.selector, target.term)).zip(0..).collect();
-        Self { all, subject_count, positions, lineages, sizes }
+        Self { all, subject_count, positions, lineages, sizes, stop: extents.stop }
     }
 
     pub fn position(&self, selector: Selector, term: TermId) -> Option<usize> {
@@ -102,13 +107,4 @@ impl Targets {
     pub fn breadth(&self, class: TermId) -> impl Ord + use<> {
         (self.sizes[&class], std::cmp::Reverse(self.lineage(class).len()))
     }
-}
-
-/// These classes and all above them, as far as they have IRIs.
-fn with_superclasses(data: &Data, classes: &[TermId]) -> Vec<TermId> {
-    let step = data.graph.graph().store().iri_id(rdfs::SUB_CLASS_OF).map(Walk::Forward);
-    let above = step.map(|step| Walk::Repeat(step.into()).ends(classes, &data.graph));
-    let mut all = sorted([classes, &above.unwrap_or_default()].concat());
-    all.retain(|&class| data.graph.kind(class) == TermKind::Iri);
-    all
 }

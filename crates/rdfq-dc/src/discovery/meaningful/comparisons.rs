@@ -7,22 +7,18 @@ use super::scope::Scope;
 use super::{Candidate, Form, Search};
 use crate::bound::{BoundRule, Test};
 use crate::rule::Operator;
-use rayon::prelude::*;
 use rdfq_check::Role;
 use rdfq_check::internal::crosses_smoothly;
 use rdfq_views::internal::relation::{Comparison, RowSet};
 
 pub(super) fn propose(search: &Search<'_>, scope: &Scope) -> Vec<Candidate> {
-    scope
-        .column_pairs()
-        .filter_map(|(first, second)| between(search, scope, first, second))
-        .collect()
+    search.among(&scope.pairs, |[first, second]| between(search, scope, first, second))
 }
 
 fn between(search: &Search<'_>, scope: &Scope, first: usize, second: usize) -> Option<Candidate> {
     let (table, sampler) = (search.table, &search.sampler);
     let (one, other) = (&table.columns[first], &table.columns[second]);
-    if one.family != other.family || !search.may_go_on() {
+    if one.family != other.family {
         return None;
     }
     let rows = scope.rows_with(search, &[first, second])?;
@@ -36,6 +32,10 @@ fn between(search: &Search<'_>, scope: &Scope, first: usize, second: usize) -> O
             is_known.then_some(denied.holds_on(comparison))
         };
         let tally = sampler.screen(rows.iter().filter_map(|row| case([row; 2])))?;
+        // The screen is the cheaper test, and turns nearly all away.
+        if denied.is_order() && !one.is_like(other) {
+            return None;
+        }
         let unscoped =
             |rows: &RowSet| sampler.baseline(rows.iter().filter_map(|row| case([row; 2])));
         let is_sound = tally
@@ -59,6 +59,7 @@ fn between(search: &Search<'_>, scope: &Scope, first: usize, second: usize) -> O
             .filter(|_| breaks_at_zero(low, high))
     };
     sound(first, Operator::NotEqual, second, Form::Sameness(first, second)).or_else(|| {
-        one.is_like(other).then(|| bound(first, second).or_else(|| bound(second, first)))?
+        (one.is_quantity() && other.is_quantity())
+            .then(|| bound(first, second).or_else(|| bound(second, first)))?
     })
 }

@@ -6,8 +6,7 @@ use super::{Candidate, Form, Search};
 use crate::bound::{BoundRule, Test};
 use crate::rule::Operator;
 use rayon::prelude::*;
-use rdfq_views::internal::relation::Code;
-use rustc_hash::FxHashMap;
+use rdfq_views::internal::relation::{Cell, Code, Column};
 
 /// A constant must be one of at most this many equally common values. Rarer ones only spell a
 /// dependency out, value by value.
@@ -18,6 +17,8 @@ const MOST_CATEGORIES: usize = 25;
 struct Category {
     column: usize,
     value: Code,
+    /// Its position among the column's constants.
+    place: usize,
     count: usize,
 }
 
@@ -32,46 +33,44 @@ pub(super) fn propose(search: &Search<'_>, scope: &Scope) -> Vec<Candidate> {
         return Vec::new();
     }
     let constants: Vec<_> = (0..search.table.columns.len()).map(constants).collect();
-    let pairs = scope.column_pairs().filter(|&(x, y)| {
-        !constants[x].is_empty() && !constants[y].is_empty() && search.may_go_on()
-    });
-    pairs
-        .flat_map_iter(|(x, y)| between(search, scope, [x, y], &constants).unwrap_or_default())
-        .collect()
+    let places = |(column, constants): (&Column, &Vec<Code>)| {
+        let place = |cell: &Cell| cell.single().and_then(|it| constants.binary_search(&it).ok());
+        let cells = column.cells().iter().take_while(|_| !constants.is_empty());
+        Vec::from_iter(cells.map(|it| place(it).unwrap_or(constants.len()) as u16))
+    };
+    let places: Vec<_> =
+        search.table.relation.columns().par_iter().zip(&constants).map(places).collect();
+    let pairs = scope.pairs.iter().filter(|it| it.iter().all(|&it| !constants[it].is_empty()));
+    search.among(&Vec::from_iter(pairs.copied()), |pair| {
+        between(search, scope, pair, &constants, &places).unwrap_or_default()
+    })
 }
 
+/// `places` has, for each cell of each column, the place of its value among the constants.
 fn between(
     search: &Search<'_>,
     scope: &Scope,
     columns: [usize; 2],
     constants: &[Vec<Code>],
+    places: &[Vec<u16>],
 ) -> Option<Vec<Candidate>> {
     let rows = scope.rows_with(search, &columns)?;
-    let mut together = FxHashMap::<[Option<Code>; 2], usize>::default();
+    // By the places of the two values among their constants. The last place is for any other.
+    let [height, width] = columns.map(|column| constants[column].len() + 1);
+    let mut together = vec![0; height * width];
+    let [first, second] = columns.map(|it| (&places[it][..], &search.table.relation.columns()[it]));
     for row in rows.iter() {
-        let constant = |column: usize| {
-            search
-                .table
-                .relation
-                .cell(row, column)
-                .single()
-                .filter(|value| constants[column].contains(value))
-        };
-        *together.entry(columns.map(constant)).or_default() += 1;
+        let (x, y) = (first.0[first.1.position(row)?], second.0[second.1.position(row)?]);
+        together[usize::from(x) * width + usize::from(y)] += 1;
     }
     let [firsts, seconds] = [0, 1].map(|side| {
-        let count = |value| {
-            together
-                .iter()
-                .filter(|(values, _)| values[side] == Some(value))
-                .map(|(_, count)| count)
-                .sum()
+        let count = |place: usize| match side {
+            0 => together[place * width..][..width].iter().sum(),
+            _ => together[place..].iter().step_by(width).sum(),
         };
-        let categories = constants[columns[side]].iter().map(|&value| Category {
-            column: columns[side],
-            value,
-            count: count(value),
-        });
+        let column = columns[side];
+        let category = |(place, &value)| Category { column, value, place, count: count(place) };
+        let categories = constants[column].iter().enumerate().map(category);
         categories.filter(|category| category.count >= search.min_support).collect::<Vec<_>>()
     });
     let total = rows.len();
@@ -82,9 +81,12 @@ fn between(
             _ => Tally { broken: all - having, kept: having },
         };
         let (tally, overall) = (split(both, given.count), split(then.count, total));
+        if tally.broken as f64 > allowed * given.count as f64 {
+            return None;
+        }
         // The exceptions are held against those that chance would bring, not against all the rows.
         let by_chance = given.count as f64 * overall.broken as f64 / total as f64;
-        let tests = vec![
+        let tests = [
             Test::constant(given.column, Operator::Equal, given.value),
             Test::constant(then.column, denied, then.value),
         ];
@@ -93,16 +95,15 @@ fn between(
         let has_categories = !(is_amount(given) || denied == Operator::Equal && is_amount(then));
         (has_categories
             && tally.broken as f64 <= allowed * by_chance
-            && tally.is_rarer_than(overall)
-            && by_chance >= search.min_support as f64)
-            .then(|| Candidate {
-                form: Form::Constants { given: given.column, then: then.column },
-                rule: BoundRule::new(tests),
-            })
+            && by_chance >= search.min_support as f64
+            && tally.is_rarer_than(overall))
+        .then(|| Candidate {
+            form: Form::Constants { given: given.column, then: then.column },
+            rule: BoundRule::new(tests.into()),
+        })
     };
     let combinations = firsts.iter().flat_map(|&x| seconds.iter().map(move |&y| (x, y)));
-    let combinations = combinations
-        .map(|(x, y)| (x, y, together.get(&[Some(x.value), Some(y.value)]).copied().unwrap_or(0)));
+    let combinations = combinations.map(|(x, y)| (x, y, together[x.place * width + y.place]));
     let implications = combinations.clone().flat_map(|(x, y, both)| {
         [sound(x, Operator::NotEqual, y, both), sound(y, Operator::NotEqual, x, both)]
     });

@@ -11,6 +11,7 @@ use rayon::prelude::*;
 use rdfq_check::Role;
 use rdfq_check::internal::Dissent;
 use rdfq_views::internal::relation::{Comparison, RowSet};
+use rustc_hash::FxHashSet;
 
 /// With more columns than this, at most two are given; with no more, three.
 const NARROW_TABLE: usize = 30;
@@ -25,6 +26,7 @@ pub(super) fn propose(search: &Search<'_>, scope: &Scope) -> Vec<Candidate> {
     let mut singles = determinants(search, scope);
     // Two passengers who paid one fare have nothing else in common.
     singles.retain(|&column| search.table.columns[column].role != Role::Measure);
+    singles.sort_unstable();
     let is_direct = |column: &&usize| search.table.columns[**column].first_step.is_none();
     let most_given = match scope.columns.len() {
         _ if !scope.is_general() => 1,
@@ -33,34 +35,37 @@ pub(super) fn propose(search: &Search<'_>, scope: &Scope) -> Vec<Candidate> {
         _ => 2,
     };
     let mut level: Vec<Vec<usize>> = singles.iter().map(|&column| vec![column]).collect();
-    let mut candidates = Vec::new();
-    for size in 1..=most_given {
-        if size > 1 {
-            let direct = |column: &usize| search.table.columns[*column].first_step.is_none();
-            let extended = |given: &Vec<usize>| {
-                let later = singles.iter().filter(|column| {
-                    given.iter().all(|earlier| direct(earlier) && earlier < *column)
-                        && direct(column)
-                });
-                later
-                    .map(|&column| [&given[..], &[column]].concat())
-                    .filter(|given| repeats(search, scope, given))
-                    .collect::<Vec<_>>()
-            };
-            level = level.par_iter().flat_map_iter(extended).collect();
-        }
-        let settled = |given: &[usize], then| {
-            candidates.iter().any(|candidate: &Candidate| matches!(&candidate.form, Form::Dependency { given: fewer, then: same } if *same == then && fewer.iter().all(|column| given.contains(column))))
+    let mut candidates = search.among(&scope.pairs, |[x, y]| {
+        let both_ways =
+            [(x, y), (y, x)].into_iter().filter(|it| singles.binary_search(&it.0).is_ok());
+        both_ways.filter_map(|(given, then)| sound(search, scope, &[given], then))
+    });
+    candidates.sort_by(|a, b| a.form.cmp(&b.form));
+    for _ in 2..=most_given {
+        let direct = |column: &usize| search.table.columns[*column].first_step.is_none();
+        let extended = |given: &Vec<usize>| {
+            let later = singles.iter().filter(|column| {
+                given.iter().all(|earlier| direct(earlier) && earlier < *column) && direct(column)
+            });
+            later
+                .map(|&column| [&given[..], &[column]].concat())
+                .filter(|given| search.may_go_on() && repeats(search, scope, given))
+                .collect::<Vec<_>>()
         };
-        let found: Vec<_> = (level.par_iter().filter(|_| search.may_go_on()))
-            .flat_map_iter(|given| {
-                scope
-                    .columns
-                    .iter()
-                    .filter(|&&then| !settled(given, then))
-                    .filter_map(|&then| sound(search, scope, given, then))
-            })
-            .collect();
+        level = level.par_iter().flat_map_iter(extended).collect();
+        let of_given = |given: &Vec<usize>| {
+            let settled = |candidate: &Candidate| match &candidate.form {
+                Form::Dependency { given: fewer, then } => {
+                    fewer.iter().all(|column| given.contains(column)).then_some(*then)
+                }
+                _ => None,
+            };
+            let settled = FxHashSet::from_iter(candidates.iter().filter_map(settled));
+            let open = scope.columns.iter().filter(|then| !settled.contains(then));
+            Vec::from_iter(open.filter_map(|&then| sound(search, scope, given, then)))
+        };
+        let found: Vec<_> =
+            level.par_iter().filter(|_| search.may_go_on()).flat_map_iter(of_given).collect();
         candidates.extend(found);
     }
     candidates

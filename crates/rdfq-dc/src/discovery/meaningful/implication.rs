@@ -3,53 +3,55 @@
 //! A chain of rules proves nothing about an entity that lacks the value in the middle, so a step is
 //! taken only through a column that nearly all of the rule's entities have.
 
-use super::{Form, Verified};
+use super::{Form, Search, Verified};
 use crate::bound::{BoundRule, Source, Test};
 use crate::discovery::Found;
 use crate::discovery::table::Table;
 use crate::rule::Entity;
+use rdfq_views::internal::relation::RowSet;
+
+type Columns = rustc_hash::FxHashSet<usize>;
 
 const NEARLY_ALL: f64 = 0.95;
+/// Past the time limit, no more rules than this are examined.
+const MOST_WHEN_LATE: usize = 200;
 
 /// `ranked` is best first.
-pub(super) fn without_implied(table: &Table<'_>, ranked: Vec<Verified>) -> Vec<Found> {
-    let mut kept: Vec<Verified> = Vec::new();
-    for candidate in ranked {
-        if !Premises::new(table, &kept, &candidate.found.rule).imply(table, &candidate) {
-            kept.push(candidate);
+pub(super) fn without_implied(search: &Search<'_>, ranked: Vec<Verified>) -> Vec<Found> {
+    let (table, mut kept) = (search.table, Vec::new());
+    for (rank, candidate) in ranked.into_iter().enumerate() {
+        if rank >= MOST_WHEN_LATE && !search.may_go_on() {
+            break;
+        }
+        let rows = rows_of(table, &candidate.found.rule);
+        if !Premises::new(table, &kept, &rows).imply(table, &candidate) {
+            kept.push((candidate, rows));
         }
     }
-    kept.into_iter().map(|verified| verified.found).collect()
+    kept.into_iter().map(|(verified, _)| verified.found).collect()
+}
+
+fn rows_of(table: &Table<'_>, rule: &BoundRule) -> RowSet {
+    let rows = rule.rows_for(Entity::A, &table.relation);
+    let Some(class) = class_test(table, rule) else { return rows };
+    let members = rows.iter().filter(|&row| class.holds_on_rows(&table.relation, [row; 2]));
+    RowSet::of(table.relation.entities().len(), members)
 }
 
 /// The better rules that apply to nearly all the entities of one candidate.
 struct Premises<'a>(Vec<&'a Verified>);
 
 impl<'a> Premises<'a> {
-    fn new(table: &Table<'_>, better: &'a [Verified], rule: &BoundRule) -> Self {
-        let rows_of = |rule: &BoundRule| {
-            let mut rows = rule.rows_for(Entity::A, &table.relation);
-            if let Some(class) = class_test(table, rule) {
-                let members =
-                    rows.iter().filter(|&row| class.holds_on_rows(&table.relation, [row; 2]));
-                rows = rdfq_views::internal::relation::RowSet::of(
-                    table.relation.entities().len(),
-                    members,
-                );
-            }
-            rows
-        };
-        let rows = rows_of(rule);
+    fn new(table: &Table<'_>, better: &'a [(Verified, RowSet)], rows: &RowSet) -> Self {
         let enough = (NEARLY_ALL * rows.len() as f64) as usize;
         let is_filled: Vec<_> = (0..table.columns.len())
-            .map(|column| table.rows(column).count_shared(&rows) >= enough)
+            .map(|column| table.rows(column).count_shared(rows) >= enough)
             .collect();
-        let applies = |other: &&Verified| {
-            let other = &other.found.rule;
-            other.tests.iter().flat_map(|test| test.cells()).all(|(_, column)| is_filled[column])
-                && rows_of(other).count_shared(&rows) >= enough
+        let applies = |(other, its_rows): &&(Verified, RowSet)| {
+            let mut cells = other.found.rule.tests.iter().flat_map(|test| test.cells());
+            cells.all(|(_, column)| is_filled[column]) && its_rows.count_shared(rows) >= enough
         };
-        Self(better.iter().filter(applies).collect())
+        Self(better.iter().filter(applies).map(|it| &it.0).collect())
     }
 
     fn forms(&self) -> impl Iterator<Item = &'a Form> {
@@ -101,7 +103,7 @@ impl<'a> Premises<'a> {
     }
 
     /// The columns on which two entities agree if they agree on `given`.
-    fn determined_by(&self, given: &[usize]) -> Vec<usize> {
+    fn determined_by(&self, given: &[usize]) -> Columns {
         self.closure(given, |form, known| match *form {
             Form::Dependency { ref given, then } => {
                 given.iter().all(|column| known.contains(column)).then_some(then)
@@ -111,29 +113,25 @@ impl<'a> Premises<'a> {
     }
 
     /// The columns that are the same as `start`, or with `upwards` at least as high.
-    fn reached_from(&self, start: usize, upwards: bool) -> Vec<usize> {
+    fn reached_from(&self, start: usize, upwards: bool) -> Columns {
         self.closure(&[start], |form, known| match *form {
             Form::Bound { low, high } => (upwards && known.contains(&low)).then_some(high),
             _ => same_as(form, known),
         })
     }
 
-    fn closure(
-        &self,
-        start: &[usize],
-        step: impl Fn(&Form, &[usize]) -> Option<usize>,
-    ) -> Vec<usize> {
-        let mut known = start.to_vec();
-        while let Some(next) =
-            self.forms().filter_map(|form| step(form, &known)).find(|next| !known.contains(next))
-        {
-            known.push(next);
+    fn closure(&self, start: &[usize], step: impl Fn(&Form, &Columns) -> Option<usize>) -> Columns {
+        let (mut known, mut size) = (Columns::from_iter(start.iter().copied()), 0);
+        while std::mem::replace(&mut size, known.len()) < known.len() {
+            for form in self.forms() {
+                known.extend(step(form, &known));
+            }
         }
         known
     }
 }
 
-fn same_as(form: &Form, known: &[usize]) -> Option<usize> {
+fn same_as(form: &Form, known: &Columns) -> Option<usize> {
     let Form::Sameness(first, second) = *form else { return None };
     if known.contains(&first) { Some(second) } else { known.contains(&second).then_some(first) }
 }

@@ -24,7 +24,7 @@ pub(super) fn propose(search: &Search<'_>, scope: &Scope) -> Vec<Candidate> {
         let tally = |repeats: usize| Tally { broken: repeats, kept: facts.filled - repeats };
         // Where chance would bring none there is no evidence, and only the name can speak.
         tally(repeats(facts)).is_rarer_than(tally(by_chance))
-            || (by_chance == 0 && facts.is_named_as_identifier())
+            || (by_chance == 0 && facts.is_named_as_identifier)
     };
     let keys = scope
         .columns

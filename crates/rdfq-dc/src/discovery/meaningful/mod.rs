@@ -13,6 +13,7 @@ mod dependencies;
 mod implication;
 mod keys;
 mod orders;
+mod pairs;
 mod references;
 mod sampler;
 mod scope;
@@ -31,6 +32,7 @@ use rdfq_views::Views;
 use sampler::Sampler;
 use scope::Scope;
 use std::sync::OnceLock;
+use std::sync::atomic::AtomicBool;
 
 /// The share of the tolerance that is left to rules of which there are many to try.
 const STRICT: f64 = 0.2;
@@ -107,8 +109,11 @@ struct Search<'a> {
     tolerance: f64,
     /// Whether a dependency may pass the tolerance, if its exceptions are noise.
     admits_noise: bool,
+    /// The columns that are tried together.
+    pairs: Vec<[usize; 2]>,
     control: &'a Control,
     stop: OnceLock<Stop>,
+    is_capped: AtomicBool,
 }
 
 pub(super) fn search(
@@ -119,7 +124,10 @@ pub(super) fn search(
 ) -> Harvest {
     let Thresholds { min_support, tolerance, .. } = thresholds;
     let sampler = Sampler::new(table, tolerance);
+    let (pairs, are_all) = pairs::of(table, &options.control);
     let search = Search {
+        pairs,
+        is_capped: AtomicBool::new(!are_all),
         table,
         sampler,
         min_support,
@@ -138,9 +146,10 @@ pub(super) fn search(
     rules.par_extend(special.par_iter().flat_map_iter(|scope| search.rules_in(scope, options)));
 
     rules.sort_by(|x, y| x.found.measures.by_rank(&y.found.measures));
-    let stop =
-        search.stop.into_inner().or_else(|| Some(Stop::Budget(relaxed?.incomplete()?.to_string())));
-    (implication::without_implied(table, rules), stop)
+    let found = implication::without_implied(&search, rules);
+    let of_views = relaxed.and_then(Views::incomplete).map(ToString::to_string);
+    let of_pairs = search.is_capped.into_inner().then(|| pairs::TOO_WIDE.to_owned());
+    (found, search.stop.into_inner().or(of_views.or(of_pairs).map(Stop::Budget)))
 }
 
 impl Search<'_> {

@@ -6,11 +6,12 @@ use super::soundness::Tally;
 use super::{Candidate, Form, Search};
 use crate::bound::{BoundRule, Test};
 use crate::rule::Operator;
-use rayon::prelude::*;
 use rdfq_views::internal::relation::{Comparison, RowSet};
 
 /// How many pairs are tried to see how often a column ties.
 const TIE_SAMPLE: usize = 200;
+/// A column with no more values than this ties too often for another to follow it.
+const FEW_VALUES: usize = 3;
 /// With more ways to choose two quantities and a column that groups them, no groups are tried.
 const MOST_TRIPLES: usize = 30_000;
 
@@ -25,18 +26,12 @@ pub(super) fn propose(search: &Search<'_>, scope: &Scope) -> Vec<Candidate> {
     if quantities * quantities / 2 * givens.len() > MOST_TRIPLES {
         givens.clear();
     }
-    (scope.column_pairs())
-        .filter(|&(x, y)| {
-            is_usable(x)
-                && is_usable(y)
-                && search.may_go_on()
-                && scope.rows_with(search, &[x, y]).is_some()
-        })
-        .flat_map_iter(|(x, y)| {
-            let givens = std::iter::once(None).chain(givens.iter().copied().map(Some));
-            givens.filter_map(move |given| sound(search, scope, given, [x, y]))
-        })
-        .collect()
+    let varies = |column: usize| search.table.columns[column].values.len() > FEW_VALUES;
+    let is_tried = |&[x, y]: &[usize; 2]| is_usable(x) && is_usable(y) && (varies(x) || varies(y));
+    search.among(&Vec::from_iter(scope.pairs.iter().copied().filter(is_tried)), |pair| {
+        let givens = std::iter::once(None).chain(givens.iter().copied().map(Some));
+        givens.filter_map(move |given| sound(search, scope, given, pair))
+    })
 }
 
 fn sound(
@@ -53,16 +48,21 @@ fn sound(
     };
 
     // Two columns with a value or two each are always in some order; that is only a dependency.
-    let sample: Vec<_> =
-        sampler.partners(&rows, given.as_slice()).take(TIE_SAMPLE).flatten().collect();
-    let ties =
-        |column| sample.iter().filter(|&&pair| compare(pair, column) == Comparison::Equal).count();
-    let (along, then) = if ties(x) <= ties(y) { (x, y) } else { (y, x) };
-    if 5 * ties(along) > sample.len() || 3 * sample.len() < rows.len().min(TIE_SAMPLE) {
-        return None;
+    let roles = || {
+        let sample: Vec<_> =
+            sampler.partners(&rows, given.as_slice()).take(TIE_SAMPLE).flatten().collect();
+        let ties = [x, y].map(|column| {
+            sample.iter().filter(|&&pair| compare(pair, column) == Comparison::Equal).count()
+        });
+        (5 * ties[0].min(ties[1]) <= sample.len() && 3 * sample.len() >= rows.len().min(TIE_SAMPLE))
+            .then_some(if ties[0] <= ties[1] { (x, y) } else { (y, x) })
+    };
+    // Within groups the screen may have to read far for cases. Without, it is the cheaper test.
+    if given.is_some() {
+        roles()?;
     }
     [Operator::Greater, Operator::Less].into_iter().find_map(|denied| {
-        let case = |pair| match (compare(pair, along), compare(pair, then)) {
+        let case = |pair| match (compare(pair, x), compare(pair, y)) {
             (
                 first @ (Comparison::Less | Comparison::Greater),
                 second @ (Comparison::Less | Comparison::Greater),
@@ -73,6 +73,7 @@ fn sound(
             sampler.baseline(sampler.pairs(rows, given).filter_map(case))
         };
         let tally = sampler.screen(sampler.pairs(&rows, given.as_slice()).filter_map(case))?;
+        let (along, then) = roles()?;
         let by_chance = Tally { broken: tally.total() / 2, kept: tally.total() / 2 };
         let is_sound = tally.is_rarer_than(by_chance)
             && (given.is_none() || tally.is_rarer_than(baseline(&rows, &[])))

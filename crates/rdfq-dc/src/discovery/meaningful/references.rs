@@ -4,7 +4,6 @@ use super::scope::Scope;
 use super::{Candidate, Form, Search};
 use crate::bound::{BoundRule, Test};
 use crate::rule::Operator;
-use rayon::prelude::*;
 use rdfq_views::internal::relation::{Comparison, RowSet};
 
 /// The share of a column's values that must be keys for it to refer to them.
@@ -16,19 +15,15 @@ pub(super) fn propose(search: &Search<'_>, scope: &Scope) -> Vec<Candidate> {
         source.first_step.is_none()
             && super::keys::is_key(search, to)
             && source.values.len() > 1
- // Small counts are among any serial numbers.
- && (!source.role.is_quantity() || 20 * source.values.len() >= key.values.len())
+            // Small counts are among any serial numbers.
+            && (!source.role.is_quantity() || 20 * source.values.len() >= key.values.len())
             && source.shared_values(key) as f64 >= LEAST_INCLUSION * source.values.len() as f64
     };
-    (scope
-        .column_pairs()
-        .filter(|_| scope.is_general())
-        .flat_map_iter(|(x, y)| [(x, y), (y, x)])
-        .filter(refers))
-    .flat_map_iter(|(from, to)| {
-        scope.columns.iter().filter_map(move |&column| sound(search, scope, [from, to], column))
+    search.among(if scope.is_general() { &scope.pairs } else { &[] }, |[x, y]| {
+        [(x, y), (y, x)].into_iter().filter(refers).flat_map(|(from, to)| {
+            scope.columns.iter().filter_map(move |&column| sound(search, scope, [from, to], column))
+        })
     })
-    .collect()
 }
 
 fn sound(
@@ -45,7 +40,7 @@ fn sound(
     let sources: RowSet = scope.rows_with(search, &[from, column])?;
     let target = |row| {
         sampler
-            .cluster(to, relation.cell(row, from).to_bits(), 0)
+            .cluster(to, relation.cell(row, from).to_bits())
             .next()
             .filter(|&target| target != row)
     };

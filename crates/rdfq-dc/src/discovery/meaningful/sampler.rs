@@ -7,18 +7,21 @@
 use super::soundness::Tally;
 use crate::discovery::table::Table;
 use rayon::prelude::*;
-use rdfq_views::internal::relation::{Relation, RowSet};
+use rdfq_views::internal::relation::{Column, Relation, RowSet};
 
 /// Enough known cases to tell 1% from 5%.
 const SAMPLE_SIZE: usize = 1500;
 /// How many entities are tried at most, and how far each one's partner is sought.
 const MOST_ROWS: usize = 40_000;
 const FARTHEST_PARTNER: usize = 1024;
+const FIRST_CELLS: usize = 4096;
 
 pub(super) struct Sampler<'a> {
     relation: &'a Relation,
     /// For each column, `cell << 32 | row` in order.
     clusters: Vec<Vec<u64>>,
+    /// For the first cells of each column, which most trials get no further than, their places in that order.
+    places: Vec<Vec<u32>>,
     /// For each column, the mean size of an entity's cluster.
     cluster_sizes: Vec<usize>,
     tolerance: f64,
@@ -27,7 +30,7 @@ pub(super) struct Sampler<'a> {
 impl<'a> Sampler<'a> {
     pub fn new(table: &'a Table<'a>, tolerance: f64) -> Self {
         let relation = &table.relation;
-        let (clusters, cluster_sizes) = (relation.columns().par_iter())
+        let (clusters, cluster_sizes): (Vec<_>, _) = (relation.columns().par_iter())
             .map(|column| {
                 let entries = column.rows().iter().zip(column.cells());
                 let mut entries: Vec<_> = entries
@@ -42,15 +45,43 @@ impl<'a> Sampler<'a> {
                 (entries, size)
             })
             .unzip();
-        Self { relation, clusters, cluster_sizes, tolerance }
+        let places = |(column, entries): (&Column, &Vec<u64>)| {
+            let mut places = vec![0; entries.len().min(FIRST_CELLS)];
+            for (place, &entry) in (0..).zip(entries) {
+                let cell = column.position(entry as u32).and_then(|at| places.get_mut(at));
+                cell.into_iter().for_each(|it| *it = place);
+            }
+            places
+        };
+        let places = relation.columns().par_iter().zip(&clusters).map(places).collect();
+        Self { relation, clusters, places, cluster_sizes, tolerance }
     }
 
-    /// The rows from `start` on whose cell in `column` has these bits.
-    pub fn cluster(&self, column: usize, cell: u32, start: u32) -> impl Iterator<Item = u32> + '_ {
-        let entries = &self.clusters[column];
-        let first =
-            entries.partition_point(|&entry| entry < u64::from(cell) << 32 | u64::from(start));
-        entries[first..]
+    /// The rows whose cell in `column` has these bits.
+    pub fn cluster(&self, column: usize, cell: u32) -> impl Iterator<Item = u32> + '_ {
+        let first = self.clusters[column].partition_point(|&entry| entry < u64::from(cell) << 32);
+        self.cluster_from(column, cell, first)
+    }
+
+    /// The later rows that have the same cell in `column` as this one.
+    fn mates(&self, column: usize, row: u32) -> impl Iterator<Item = u32> + '_ {
+        let cell = self.relation.cell(row, column).to_bits();
+        let position = self.relation.columns()[column].position(row);
+        let first = match position.and_then(|at| self.places[column].get(at)) {
+            Some(&place) => place as usize + 1,
+            None => self.clusters[column]
+                .partition_point(|&entry| entry <= u64::from(cell) << 32 | u64::from(row)),
+        };
+        self.cluster_from(column, cell, first)
+    }
+
+    fn cluster_from(
+        &self,
+        column: usize,
+        cell: u32,
+        first: usize,
+    ) -> impl Iterator<Item = u32> + '_ {
+        self.clusters[column][first..]
             .iter()
             .take_while(move |&&entry| (entry >> 32) as u32 == cell)
             .map(|&entry| entry as u32)
@@ -70,9 +101,7 @@ impl<'a> Sampler<'a> {
                 column == finest
                     || self.relation.cell(row, column) == self.relation.cell(other, column)
             };
-            let mut near = self
-                .cluster(finest, self.relation.cell(row, finest).to_bits(), row + 1)
-                .take(FARTHEST_PARTNER);
+            let mut near = self.mates(finest, row).take(FARTHEST_PARTNER);
             Some([
                 row,
                 near.find(|&other| {

@@ -17,6 +17,8 @@ pub(super) struct Scope {
     rows: RowSet,
     /// Those with enough support among `rows`.
     pub columns: Vec<usize>,
+    /// Those of the search's pairs that are among `columns`.
+    pub pairs: Vec<[usize; 2]>,
 }
 
 #[derive(Clone, Copy)]
@@ -33,12 +35,15 @@ impl Scope {
         rows: RowSet,
         columns: impl Iterator<Item = usize>,
     ) -> Self {
-        let columns = columns
+        let columns: Vec<_> = columns
             .filter(|&column| {
                 search.table.rows(column).count_shared(&rows) >= search.support_for([column])
             })
             .collect();
-        Self { condition, rows, columns }
+        let mut is_own = vec![false; search.table.columns.len()];
+        columns.iter().for_each(|&column| is_own[column] = true);
+        let pairs = search.pairs.iter().copied().filter(|&[x, y]| is_own[x] && is_own[y]).collect();
+        Self { condition, rows, columns, pairs }
     }
 
     pub fn everything(search: &Search<'_>) -> Self {
@@ -159,12 +164,5 @@ impl Scope {
             }
         }
         rule
-    }
-
-    /// Each two different columns, the lower first.
-    pub fn column_pairs(&self) -> impl ParallelIterator<Item = (usize, usize)> + '_ {
-        self.columns.par_iter().enumerate().flat_map_iter(|(at, &first)| {
-            self.columns[at + 1..].iter().map(move |&second| (first, second))
-        })
     }
 }
