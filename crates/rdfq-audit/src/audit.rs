@@ -8,7 +8,7 @@ use crate::{Baseline, Dismissals, Ignore, Report, copies, vouched};
 use rdfq_check::{Context, Detector, Dossier, Evidence, Meaning, Origin};
 use rdfq_core::read::Sources;
 use rdfq_core::{Action, Control, Error, Findings, Graph, Origins, Term};
-use rdfq_dc::Rules;
+use rdfq_dc::{Rule, Rules};
 use rdfq_lint::Lint;
 use rdfq_match::Matcher;
 use rdfq_repair::Repairer;
@@ -209,10 +209,17 @@ impl Audit {
         let repairer = self.repairer();
         let drops = Drops::new(graph, self.baseline.as_ref(), repairer.rules())?;
 
+        // Two threads that asked for the parts together would each divide the graph.
+        context.parts();
         let mut dossier = Dossier::new();
         dossier.gather(&drops, context)?;
-        let first = [self.lint.detectors(), self.values.detectors(), self.detectors.clone()];
-        first.iter().flatten().try_for_each(|it| dossier.gather(&**it, context))?;
+        let (linted, of_values) = rayon::join(
+            || gathered(&self.lint.detectors(), context),
+            || gathered(&self.values.detectors(), context),
+        );
+        dossier.append(linted?);
+        dossier.append(of_values?);
+        self.detectors.iter().try_for_each(|it| dossier.gather(&**it, context))?;
         let voids = Voids::new(dossier.evidence());
         // What a person has stated is checked against the data as it is written.
         let is_stated =
@@ -221,12 +228,18 @@ impl Audit {
         let narrowed = if is_stated { None } else { voids.left_out_of(context) };
         let real = narrowed.as_ref().unwrap_or(context);
         let faulty = faulty_terms(dossier.evidence());
-        let (repairer, discovered) = repairer.settled(real, |term| faulty.contains(term))?;
-        let checkable =
-            repairer.rules().map(|it| it.filtered(|rule| rule.lacking_in(graph).next().is_none()));
-        let last = checkable.into_iter().fold(repairer.clone(), Repairer::with_rules).detectors();
-        last.iter().try_for_each(|it| dossier.gather(&**it, real))?;
-        self.across_entities().iter().try_for_each(|it| dossier.gather(&**it, real))?;
+        let learn = || {
+            let (repairer, discovered) = repairer.settled(real, |term| faulty.contains(term))?;
+            let is_checkable = |rule: &Rule| rule.lacking_in(graph).next().is_none();
+            let checkable = repairer.rules().map(|it| it.filtered(is_checkable));
+            let checking = checkable.into_iter().fold(repairer.clone(), Repairer::with_rules);
+            Ok::<_, Error>((gathered(&checking.detectors(), real)?, repairer, discovered))
+        };
+        real.parts();
+        let (learnt, across) = rayon::join(learn, || gathered(&self.across_entities(), real));
+        let (learnt, repairer, discovered) = learnt?;
+        dossier.append(learnt);
+        dossier.append(across?);
         dossier.retain(|it| is_stated || !voids.explain(it));
         copies::drop_symptoms(&mut dossier);
 
@@ -282,6 +295,12 @@ impl Audit {
             .into_iter()
             .fold(repairer, Repairer::with_discovery)
     }
+}
+
+fn gathered(detectors: &[Arc<dyn Detector>], context: &Context) -> Result<Dossier, Error> {
+    let mut dossier = Dossier::new();
+    detectors.iter().try_for_each(|it| dossier.gather(&**it, context))?;
+    Ok(dossier)
 }
 
 /// The terms that fixes would take out of the data. A rule or a shape that rested on one would be

@@ -1,7 +1,7 @@
 //! What every detector may ask of the graph.
 
 use crate::{Entities, Node, Ontology, Property};
-use rdfq_core::internal::{Names, Store, Value, is_placeholder, rdf};
+use rdfq_core::internal::{Names, Store, Value, rdf};
 use rdfq_core::read::ColumnType;
 use rdfq_core::{Control, Graph, Term, TermKind, Triple};
 use rustc_hash::FxHashMap;
@@ -168,7 +168,7 @@ impl Context {
 
     /// Whether it only says that a value is missing, as `NULL` does.
     pub fn is_placeholder(&self, node: Node) -> bool {
-        is_placeholder(self.store().term(node))
+        self.store().is_placeholder(node)
     }
 
     /// Each distinct literal.

@@ -48,6 +48,24 @@ impl Slip {
         Some(Self { honesty: honesty(meant.as_bytes(), written.as_bytes()), ..slip })
     }
 
+    /// A quick test, which every two texts with a slip between them pass.
+    #[doc(hidden)]
+    pub fn may_lie_between(meant: &str, written: &str) -> bool {
+        let ([one, other], gap) =
+            ([meant, written].map(str::as_bytes), meant.len().abs_diff(written.len()));
+        if gap > 4 * MOST_INSERTED {
+            return false;
+        }
+        // Texts of two lengths in ASCII can differ only in one stretch.
+        let same = |(a, b): &(&u8, &u8)| a == b;
+        let start = one.iter().zip(other).take_while(same).count();
+        let end = one.iter().rev().zip(other.iter().rev()).take_while(same).count();
+        gap == 0
+            || one.len() <= start + end + MOST_REMOVED
+            || !meant.is_ascii()
+            || !written.is_ascii()
+    }
+
     /// The one character, a digit too, by which `written` has lost the fixed form that `meant` has.
     pub fn out_of_form(meant: &str, written: &str) -> Option<Self> {
         Self::in_one_stretch(meant, written, true).filter(|slip| slip.is_single)
@@ -174,6 +192,20 @@ fn honesty(meant: &[u8], written: &[u8]) -> f64 {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_quick_test_turns_no_slip_away() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut text = || {
+            String::from_iter(
+                (0..random.usize(..9)).flat_map(|_| random.choice(['a', 'a', 'A', '1', 'é'])),
+            )
+        };
+        for (meant, written) in (0..50_000).map(|_| (text(), text())) {
+            let slip = Slip::between(&meant, &written).or(Slip::out_of_form(&meant, &written));
+            assert!(slip.is_none() || Slip::may_lie_between(&meant, &written), "{meant} {written}");
+        }
+    }
 
     #[test]
     fn a_slip_is_one_small_or_repeated_edit() {

@@ -63,9 +63,7 @@ pub(crate) fn pairs(records: &Records<'_>) -> Vec<[u32; 2]> {
 /// Its values, and the words of its names, in order.
 fn features(records: &Records<'_>, record: u32) -> Box<[u64]> {
     let mut features = Vec::new();
-    for (number, field) in
-        records.fields.iter().enumerate().filter(|it| !it.1.is_serial && !it.1.is_backward)
-    {
+    for (number, field) in records.fields_of(record).take_while(|it| !it.1.is_backward) {
         for &value in records.values(field, record).iter().take(MOST_VALUES) {
             if field.role != Role::Name || records.context.kind(value) != TermKind::Literal {
                 features.push(hash((number, records.context.text(value))));

@@ -3,6 +3,7 @@
 use crate::records::{Field, Records};
 use crate::text::{Likeness, likeness, plain};
 use rdfq_check::{Meaning, Node, Role, TermKind};
+use std::cmp::Ordering;
 use std::collections::BTreeSet;
 
 /// Of a cell with more values, the rest are compared only as terms.
@@ -51,6 +52,22 @@ impl<'a> Records<'a> {
         verdicts
             .max_by_key(|it| it.likeness)
             .or(Some(Verdict { likeness: Likeness::Different, values }))
+    }
+
+    /// Whether [`compare`](Self::compare) would find them different, as far as it takes no text to see.
+    pub fn plainly_differ(&self, field: &Field<'a>, pair: [u32; 2]) -> bool {
+        let [&[one], &[other]] = pair.map(|it| self.values(field, it)) else { return false };
+        one != other
+            && match [one, other].map(|it| self.context.meaning(it)) {
+                [Meaning::Number(a), Meaning::Number(b)] => {
+                    a.partial_cmp(&b).is_some_and(Ordering::is_ne)
+                }
+                _ => {
+                    field.is_single
+                        && self.context.kind(one) == TermKind::Iri
+                        && !self.owns(pair[0], one)
+                }
+            }
     }
 
     /// Whether `node` is a part of the record, which nothing else can share.

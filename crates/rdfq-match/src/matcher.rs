@@ -28,7 +28,7 @@ impl Matcher {
         Self { merges, ..self }
     }
 
-    /// Sets the control. At its time limit, the tables and classes that have not been started are
+    /// Sets the control. At its time limit, the tables and classes that have not been finished are
     /// left out, and the result says so.
     #[must_use]
     pub fn with_control(self, control: Control) -> Self {
@@ -44,12 +44,15 @@ impl Matcher {
         let control = self.control.and(context.control());
         let of_records = |records: Records<'_>| {
             control.check()?;
-            let links = lists::links(&records).unwrap_or_else(|| weighing::links(&records));
+            let links =
+                lists::links(&records).map_or_else(|| weighing::links(&records, &control), Ok)?;
             Ok(clusters::of(&records, links))
         };
-        let sorts = context.parts().par_iter().flat_map(Records::all);
+        let sorts =
+            context.parts().par_iter().filter(|_| control.check().is_ok()).flat_map(Records::all);
         let outcomes: Vec<Result<_, Stop>> = sorts.map(of_records).collect();
-        let stop = outcomes.iter().find_map(|it| it.as_ref().err().cloned());
+        let stop =
+            outcomes.iter().find_map(|it| it.as_ref().err().cloned()).or(control.check().err());
         let mut clusters: Vec<_> = outcomes.into_iter().flatten().flatten().collect();
         clusters.sort_by_cached_key(|it| {
             (std::cmp::Reverse(it.score().to_bits()), it.entities[0].row(), it.entities[0].clone())

@@ -2,7 +2,7 @@
 
 use rdfq_check::{Context, Links, Meaning, Node, Role, TermKind};
 use rdfq_core::internal::{rdf, table};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeMap;
 
 /// They say how entities stand to each other, and nothing of what they are.
@@ -23,6 +23,8 @@ pub(crate) struct Records<'a> {
     pub context: &'a Context,
     pub entities: Vec<Node>,
     pub fields: Vec<Field<'a>>,
+    /// Those of the first fields, in order. The fields after them are backward.
+    properties: Vec<Node>,
     pub is_table: bool,
     /// Whether they have a class in common, and are not just all that have none.
     pub is_class: bool,
@@ -91,10 +93,12 @@ impl<'a> Records<'a> {
         is_table: bool,
         roles: &mut FxHashMap<Node, Role>,
     ) -> Self {
-        let mut uses = BTreeMap::<Node, usize>::new();
-        for &property in entities.iter().flat_map(|&it| context.properties_of(it)) {
-            *uses.entry(property).or_default() += 1;
-        }
+        let store = context.graph().store();
+        let signatures =
+            FxHashSet::from_iter(entities.iter().filter_map(|&it| store.signature_of(it)));
+        let used = signatures.into_iter().flat_map(|it| &store.signatures()[it].properties);
+        let mut used = Vec::from_iter(FxHashSet::from_iter(used.copied()));
+        used.sort_unstable();
         let sample: Vec<_> =
             entities.iter().copied().step_by(entities.len() / SAMPLE + 1).collect();
         let field = |name: String, role, [values, holders]: [Links<'a>; 2], is_backward: bool| {
@@ -121,13 +125,14 @@ impl<'a> Records<'a> {
                 is_backward,
             }
         };
-        let mut fields = Vec::new();
-        for property in uses
-            .into_keys()
+        let (mut fields, mut properties) = (Vec::new(), Vec::new());
+        for property in used
+            .into_iter()
             .filter(|&it| !is_standing(context, it))
             .filter_map(|it| context.property(it))
         {
             let node = property.node();
+            properties.push(node);
             let role =
                 *roles.entry(node).or_insert_with(|| context.role(node).unwrap_or(Role::Link));
             fields.push(field(
@@ -155,11 +160,19 @@ impl<'a> Records<'a> {
                 true,
             ));
         }
-        Self { context, entities, fields, is_table, is_class: false }
+        Self { context, entities, fields, properties, is_table, is_class: false }
     }
 
     pub fn len(&self) -> usize {
         self.entities.len()
+    }
+
+    /// The fields that may tell something of a record, with their numbers: its own and the backward ones.
+    pub fn fields_of(&self, record: u32) -> impl Iterator<Item = (usize, &Field<'a>)> {
+        let own = self.context.properties_of(self.entities[record as usize]).iter();
+        let own = own.filter_map(|it| self.properties.binary_search(it).ok());
+        let all = own.chain(self.properties.len()..self.fields.len());
+        all.map(|number| (number, &self.fields[number])).filter(|it| !it.1.is_serial)
     }
 
     /// Without placeholders.

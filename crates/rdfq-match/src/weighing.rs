@@ -11,7 +11,8 @@ use crate::records::{Field, Records};
 use crate::text::{Likeness, likeness, plain};
 use rayon::prelude::*;
 use rdfq_check::{Node, Role};
-use rdfq_core::internal::local_name;
+use rdfq_core::Control;
+use rdfq_core::internal::{Stop, local_name};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Fields go together, as street and postcode do, so all but the best count for this much.
@@ -37,10 +38,17 @@ struct Pair {
     name: Option<(usize, Node)>,
 }
 
-pub(crate) fn links(records: &Records<'_>) -> Vec<Link> {
-    let pairs = blocking::pairs(records).into_par_iter().filter_map(|it| weighed(records, it));
-    let mut pairs: Vec<_> =
-        pairs.filter(|it| it.bits + it.name.map_or(0.0, |_| OWN_NAME) > 0.0).collect();
+pub(crate) fn links(records: &Records<'_>, control: &Control) -> Result<Vec<Link>, Stop> {
+    if !records.fields.iter().any(|it| can_name(records, it)) && !may_be_nameless(records) {
+        return Ok(Vec::new());
+    }
+    let of_batch = |pairs: &[[u32; 2]]| {
+        control.check()?;
+        Ok(Vec::from_iter(pairs.iter().filter_map(|&it| weighed(records, it))))
+    };
+    let batches: Vec<_> =
+        blocking::pairs(records).par_chunks(1024).map(of_batch).collect::<Result<_, Stop>>()?;
+    let mut pairs = Vec::from_iter(batches.into_iter().flatten());
     let mut words = FxHashMap::default();
     for pair in &mut pairs {
         let Some((field, name)) = pair.name else { continue };
@@ -65,15 +73,37 @@ pub(crate) fn links(records: &Records<'_>) -> Vec<Link> {
         (odds > 1.0)
             .then(|| Link { records: pair.records, score: (1.0 - 1.0 / (1.0 + odds)).min(surest) })
     };
-    pairs.iter().filter_map(link).collect()
+    Ok(pairs.iter().filter_map(link).collect())
+}
+
+/// Whether the field's values are rare enough to tell records apart.
+fn can_tell(records: &Records<'_>, field: &Field<'_>) -> bool {
+    field.information() >= ((records.len() as f64).log2() - TELLING).min(16.0) && !field.is_backward
+}
+
+fn can_name(records: &Records<'_>, field: &Field<'_>) -> bool {
+    matches!(field.role, Role::Name | Role::Prose | Role::Identifier | Role::Code)
+        && !field.is_serial
+        && can_tell(records, field)
+}
+
+/// Rows with numbers of their own and the same answers are two respondents.
+fn may_be_nameless(records: &Records<'_>) -> bool {
+    records.is_table && !records.fields.iter().any(|it| it.is_serial)
 }
 
 fn weighed(records: &Records<'_>, pair: [u32; 2]) -> Option<Pair> {
+    // In a graph any disagreement settles it, and links and numbers are quicker to compare than texts.
+    let mut own =
+        records.fields_of(pair[0]).take_while(|it| !records.is_table && !it.1.is_backward);
+    if own.any(|(_, field)| !field.is_text() && records.plainly_differ(field, pair)) {
+        return None;
+    }
     let size = (records.len() as f64).log2();
     let (mut best, mut sum, mut dissent) = (0.0f64, 0.0, None);
     let (mut has_other_owner, mut name) = (false, None);
     let (mut telling, mut is_named, mut counted) = (0, false, Vec::new());
-    for (number, field) in records.fields.iter().enumerate().filter(|it| !it.1.is_serial) {
+    for (number, field) in records.fields_of(pair[0]) {
         let Some(verdict) = records.compare(field, pair) else { continue };
         let bits = match verdict.likeness {
             // A label that repeats the name says nothing more.
@@ -107,26 +137,21 @@ fn weighed(records: &Records<'_>, pair: [u32; 2]) -> Option<Pair> {
                 continue;
             }
         };
-        let tells = bits > size / 2.0
-            && field.information() >= (size - TELLING).min(16.0)
-            && !field.is_backward;
+        let tells = bits > size / 2.0 && can_tell(records, field);
         telling += usize::from(tells);
         counted.push(verdict.values);
         name = name.or((tells && field.role == Role::Name).then_some((number, verdict.values[0])));
-        is_named |=
-            tells && matches!(field.role, Role::Name | Role::Prose | Role::Identifier | Role::Code);
+        is_named |= tells && can_name(records, field);
         (best, sum) = (best.max(bits), sum + bits);
     }
     let is_plausible = match is_named {
         true => dissent.is_none() || telling > 1,
-        // Rows with numbers of their own and the same answers are two respondents.
-        false => {
-            dissent.is_none() && records.is_table && !records.fields.iter().any(|it| it.is_serial)
-        }
+        false => dissent.is_none() && may_be_nameless(records),
     };
     let name = name.filter(|_| records.is_class && !has_other_owner);
     let bits = best + REST * (sum - best) - size - RARITY - if is_named { 0.0 } else { NAMELESS };
-    (is_plausible && !records.are_linked(pair) && !are_named_as_siblings(records, pair))
+    let is_likely = is_plausible && bits + name.map_or(0.0, |_| OWN_NAME) > 0.0;
+    (is_likely && !records.are_linked(pair) && !are_named_as_siblings(records, pair))
         .then_some(Pair { records: pair, bits, dissent, name })
 }
 

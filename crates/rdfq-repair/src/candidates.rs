@@ -6,6 +6,7 @@ use crate::data::{Cell, Data, Property};
 use crate::sources::Sources;
 use crate::spelling::{self, Slip, Speller};
 use crate::variable::{Outcome, State, Values, Variable};
+use rayon::prelude::*;
 use rdfq_core::internal::{Stop, TermId, Value, local_name, table, xsd};
 use rdfq_core::{Control, Term, TermKind};
 use rustc_hash::FxHashMap;
@@ -44,6 +45,7 @@ impl Candidates<'_> {
     ) -> Result<Vec<Variable>, Stop> {
         self.control.check()?;
         let spellings = self.spellings(property, &mut suspects);
+        self.control.check()?;
         suspects
             .retain(|&entity, _| self.confirmed.binary_search(&Cell { property, entity }).is_err());
         if suspects.is_empty() {
@@ -124,17 +126,17 @@ impl Candidates<'_> {
             suspects.keys().flat_map(|&entity| data.values(Cell { property, entity }));
         let mut suspect_values: Vec<_> = suspect_values.copied().collect();
         suspect_values.sort_unstable();
-        let mut spellings = FxHashMap::default();
-        for &(written, count) in &column.counts {
+        let examine = |&(written, count): &(TermId, u32)| {
+            self.control.check().ok()?;
             let is_suspect = suspect_values.binary_search(&written).is_ok();
             let is_rare = 30 * count as usize <= column.total;
-            let near = if is_suspect || is_rare { speller.near(written) } else { continue };
+            let near = if is_suspect || is_rare { speller.near(written) } else { return None };
             let may_be_meant =
                 |&(meant, _): &(TermId, Slip)| column.count(meant) >= 10 * (count - 1);
             if !is_suspect && !near.iter().any(may_be_meant)
                 || near.is_empty() && column.novelty > 0.5
             {
-                continue;
+                return None;
             }
             let chance = speller.chance_as_new(written, &near);
             // The most that the data could turn out to say for a slip, once its habits are learned.
@@ -143,6 +145,12 @@ impl Candidates<'_> {
             };
             let looks_misspelt = is_rare
                 && near.iter().filter(|it| may_be_meant(it)).any(|it| at_most(it) > 3.0 * chance);
+            Some((written, near, chance, looks_misspelt))
+        };
+        let examined: Vec<_> =
+            column.counts.par_iter().with_min_len(256).filter_map(examine).collect();
+        let mut spellings = FxHashMap::default();
+        for (written, near, chance, looks_misspelt) in examined {
             if looks_misspelt {
                 for &entity in data.index(property).by_object().get(written) {
                     if data.values(Cell { property, entity }).len() == 1 {
@@ -264,10 +272,10 @@ impl Candidates<'_> {
         let removable = if keeps_one { 1.0 } else { 0.4 };
         choices.sort_by(|a, b| b.1.total_cmp(&a.1));
         for (dropped, blame) in choices {
-            let kept = prediction
-                .values
-                .iter()
-                .find(|it| present.contains(&it.value) && !dropped.contains(&it.value));
+            let kept = prediction.values.iter().find(|it| {
+                present.binary_search(&it.value).is_ok()
+                    && dropped.binary_search(&it.value).is_err()
+            });
             let basis = kept.filter(|_| keeps_one).and_then(|kept| kept.basis);
             states.push(State {
                 basis,

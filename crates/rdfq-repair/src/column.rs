@@ -1,6 +1,6 @@
 //! What is usual among the values of one property.
 
-use rdfq_core::internal::{PropertyIndex, Store, TermId, Value, is_placeholder};
+use rdfq_core::internal::{PropertyIndex, Store, TermId, Value};
 use rustc_hash::FxHashMap;
 use std::cmp::Reverse;
 
@@ -33,7 +33,7 @@ impl Column {
     pub fn new(store: &Store, index: &PropertyIndex) -> Self {
         let groups = index.by_object().groups();
         let counts: Vec<_> = groups
-            .filter(|&(value, _)| !is_placeholder(store.term(value)))
+            .filter(|&(value, _)| !store.is_placeholder(value))
             .map(|(value, subjects)| (value, subjects.len() as u32))
             .collect();
         let total: usize = counts.iter().map(|&(_, count)| count as usize).sum();

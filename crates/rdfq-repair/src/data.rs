@@ -3,7 +3,7 @@
 use crate::column::Column;
 use crate::spelling::{Habits, Words};
 use rdfq_check::Role;
-use rdfq_core::internal::{Names, PropertyIndex, Store, TermId, is_placeholder};
+use rdfq_core::internal::{Names, PropertyIndex, Store, TermId};
 use rdfq_core::{Graph, Term, TermKind};
 use std::sync::OnceLock;
 
@@ -76,11 +76,9 @@ pub struct Data {
 impl Data {
     pub fn new(graph: &Graph) -> Self {
         let store = graph.store();
-        let ids = (0..store.term_count() as u32).map(TermId);
-        let is_missing: Vec<_> = ids.map(|id| is_placeholder(store.term(id))).collect();
         let for_each_link = |visit: &mut dyn FnMut(TermId, Step, TermId)| {
             for (property, index) in (0..).map(Property).zip(store.properties()) {
-                let known = index.by_subject().pairs().filter(|(_, end)| !is_missing[end.index()]);
+                let known = index.by_subject().pairs().filter(|it| !store.is_placeholder(it.1));
                 known.for_each(|(node, end)| visit(node, Step::forward(property), end));
                 let nodes = index.by_object().pairs();
                 let nodes = nodes.filter(|&(node, _)| store.kind(node) != TermKind::Literal);

@@ -4,9 +4,14 @@ use crate::Repairer;
 use rayon::prelude::*;
 use rdfq_check::Context;
 use rdfq_check::internal::is_owl_structure;
+use rdfq_core::internal::Stop;
 use rdfq_core::{Error, Term};
 use rdfq_dc::Rules;
 use rdfq_shacl::{Discovered, Shapes};
+use std::sync::OnceLock;
+
+/// Under a time limit, the rest is for checking what was found.
+const SHARE_OF_TIME: f64 = 0.5;
 
 /// What the audit needs of a repairer.
 #[doc(hidden)]
@@ -23,9 +28,10 @@ impl Repairer {
             return Ok((settled, None));
         }
         let is_barred = |term: &Term| is_barred(term) || is_owl_structure(term.text());
+        let control = context.control().share(SHARE_OF_TIME);
         let mut rules =
-            rdfq_dc::Discovery::new().with_seed(self.seed).with_control(context.control().clone());
-        let mut shapes = rdfq_shacl::Discovery::new().with_control(context.control().clone());
+            rdfq_dc::Discovery::new().with_seed(self.seed).with_control(control.clone());
+        let mut shapes = rdfq_shacl::Discovery::new().with_control(control.clone());
         if let Some(share) = self.tolerance {
             (rules, shapes) = (rules.with_tolerance(share), shapes.with_tolerance(share));
         }
@@ -33,7 +39,11 @@ impl Repairer {
             [] => std::slice::from_ref(context),
             parts => parts,
         };
-        let discover = |part: &Context| {
+        let skipped = OnceLock::new();
+        let is_in_time = |&(position, _): &(usize, &Context)| {
+            position == 0 || control.check().map_err(|stop| skipped.get_or_init(|| stop)).is_ok()
+        };
+        let discover = |(_, part): (usize, &Context)| {
             let (rules, shapes) =
                 rayon::join(|| rules.run(part.graph()), || shapes.run(part.graph()));
             let rules =
@@ -41,8 +51,13 @@ impl Repairer {
             let mark = (parts.len() > 1).then(|| part.mark());
             Ok(((rules, mark.clone()), (shapes?, mark)))
         };
-        let (rules, shapes): (Vec<_>, Vec<_>) =
-            parts.par_iter().map(discover).collect::<Result<_, Error>>()?;
+        let (rules, shapes): (Vec<_>, Vec<_>) = parts
+            .par_iter()
+            .enumerate()
+            .filter(is_in_time)
+            .map(discover)
+            .collect::<Result<_, Error>>()?;
+        let skipped = skipped.into_inner().map(Stop::into_incomplete).transpose()?;
         let (graph, given) = (context.graph(), self.shapes.as_ref());
         let discovered = Discovered::joined(graph, given, &shapes, is_barred)?;
         let settled = Self {
@@ -50,7 +65,9 @@ impl Repairer {
             shapes: Some(
                 given.map_or_else(|| discovered.shapes().clone(), |it| it.beside(&discovered)),
             ),
-            shapes_incomplete: discovered.incomplete().cloned().or(self.shapes_incomplete.clone()),
+            shapes_incomplete: skipped
+                .or(discovered.incomplete().cloned())
+                .or(self.shapes_incomplete.clone()),
             ..settled
         };
         Ok((settled, Some(discovered)))

@@ -1,4 +1,5 @@
-//! The exceptions to rules with formulas, lists or patterns, for which no other entity has a vote.
+//! The exceptions for which no other entity has a vote: those to rules with formulas, lists or
+//! patterns, and to rules that most entities break.
 
 use crate::aside::Aside;
 use crate::assessment::Assessment;
@@ -8,6 +9,7 @@ use rayon::prelude::*;
 use rdfq_check::Origin;
 use rdfq_check::internal::{STATED_ODDS, discovered_odds};
 use rdfq_core::internal::{Names, thousands};
+use rdfq_dc::Rule;
 use rdfq_dc::internal::{Blame, Judge};
 
 /// The odds that the exception to a law of arithmetic is an error, where one in 200 breaks it.
@@ -19,16 +21,7 @@ pub fn exceptions(data: &Data, names: &Names, rules: &RuleSet) -> Vec<Aside> {
     let mut asides = Vec::new();
     for (rule, tested, exceptions) in rules.computed().filter(|it| !it.2.is_empty()) {
         let Some(judge) = Judge::of(rule, names) else { continue };
-        let assessment = |family, odds: f64| Assessment::new(family, odds / (1.0 + odds));
-        let assessment = match rule.origin() {
-            Origin::Stated => assessment(Assessment::STATED, STATED_ODDS),
-            _ => assessment("arithmetic", discovered_odds(USUAL_ODDS, [tested, exceptions.len()])),
-        };
-        let record = format!(
-            "the rule holds for {} of {}",
-            thousands(tested.saturating_sub(exceptions.len())),
-            thousands(tested)
-        );
+        let (assessment, record) = assessed(rule, "arithmetic", [tested, exceptions.len()]);
         asides.par_extend(exceptions.par_iter().filter_map(|&entity| {
             let Blame { property, old, new, reason } = judge.blame(entity)?;
             Some(Aside {
@@ -42,5 +35,29 @@ pub fn exceptions(data: &Data, names: &Names, rules: &RuleSet) -> Vec<Aside> {
             })
         }));
     }
+    for (rule, tested, cells) in rules.swamped() {
+        let (assessment, record) = assessed(rule, "swamped", [tested, cells.len()]);
+        let reason =
+            format!("it conflicts with others; {record}, which is too few to tell a fix by");
+        asides.extend(cells.into_iter().map(|cell| Aside {
+            cell,
+            old: data.values(cell).first().copied(),
+            new: None,
+            kind: "rule",
+            claim: rule.text().to_owned(),
+            reason: reason.clone(),
+            assessment: assessment.clone(),
+        }));
+    }
     asides
+}
+
+/// How likely an exception is to be an error, and the rule's record in words.
+fn assessed(rule: &Rule, family: &'static str, record: [usize; 2]) -> (Assessment, String) {
+    let (family, odds) = match rule.origin() {
+        Origin::Stated => (Assessment::STATED, STATED_ODDS),
+        _ => (family, discovered_odds(USUAL_ODDS, record)),
+    };
+    let [kept, tested] = [record[0].saturating_sub(record[1]), record[0]].map(thousands);
+    (Assessment::new(family, odds / (1.0 + odds)), format!("the rule holds for {kept} of {tested}"))
 }

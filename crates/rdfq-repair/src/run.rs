@@ -15,6 +15,7 @@ use std::collections::{BTreeMap, BTreeSet};
 /// The code of evidence that the caller has corrected a cell.
 pub const CORRECTED: &str = "corrected";
 
+#[derive(Default)]
 pub struct Weighed {
     pub repairs: Vec<Repair>,
     pub evidence: Vec<Evidence>,
@@ -46,6 +47,9 @@ pub fn run(options: &Repairer, input: &Context) -> Result<Weighed, Error> {
         named().or(parts.iter().position(is_graph))
     });
     let weigh_part = |(position, part): (usize, &Context)| {
+        if let Some(stop) = part.control().check().err().filter(|_| position > 0) {
+            return Ok(Weighed { incomplete: Some(stop.into_incomplete()?), ..Weighed::default() });
+        }
         let is_own = |rule: &Rule| match rule.origin() {
             Origin::Stated => position == home_of(rule, parts),
             _ => {

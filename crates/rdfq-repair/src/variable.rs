@@ -27,8 +27,9 @@ pub enum Outcome {
 impl Outcome {
     /// The cell's values in the graph's ids, given those that it has. `None` if they are not known.
     pub fn values(&self, present: &[TermId]) -> Option<Values> {
-        let without =
-            |gone: &[TermId]| present.iter().copied().filter(|it| !gone.contains(it)).collect();
+        let without = |gone: &[TermId]| {
+            present.iter().copied().filter(|it| gone.binary_search(it).is_err()).collect()
+        };
         match self {
             Self::Keep => Some(present.into()),
             Self::Set(value) => Some(smallvec![*value]),
@@ -164,7 +165,9 @@ impl Variables {
                 match (&breach.fault, outcome.values(data.values(cell))) {
                     (Fault::Unwanted, values) => values.is_none_or(|it| it.len() + is_retyped > 0),
                     (_, None) => false,
-                    (Fault::Values(bad), Some(values)) => values.iter().any(|it| bad.contains(it)),
+                    (Fault::Values(bad), Some(values)) => {
+                        bad.iter().any(|it| values.binary_search(it).is_ok())
+                    }
                     (Fault::TooMany(most), Some(values)) => values.len() + is_retyped > *most,
                     (Fault::TooFew, Some(values)) => {
                         values.len() + is_retyped <= data.values(cell).len()

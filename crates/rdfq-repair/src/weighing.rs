@@ -14,7 +14,7 @@ use crate::noise::Noise;
 use crate::recheck::Recheck;
 use crate::run::Weighed;
 use crate::scope::Scope;
-use crate::sources::Sources;
+use crate::sources::{Attribution, Sources};
 use crate::spelling::Slip;
 use crate::variable::{Variable, Variables};
 use crate::{Repair, Repairer, blanks, formats, formulas, gaps, outbreak, respelling, scrutiny};
@@ -47,8 +47,12 @@ pub fn weigh(
     begin("finding suspects")?;
     let data = &Data::new(part.graph());
     let scope = Scope::new(options, data);
-    let rules =
-        constraints.rules.as_ref().map(|rules| RuleSet::check(data, rules, control)).transpose()?;
+    let has_sources = scope.attribution != Attribution::None;
+    let rules = constraints
+        .rules
+        .as_ref()
+        .map(|rules| RuleSet::check(data, rules, has_sources, control))
+        .transpose()?;
     let dependencies = rules.as_ref().map_or(Vec::new(), RuleSet::dependencies);
     let sources = &Sources::estimate(data, scope.attribution, &dependencies);
     let mut suspicions = Suspicions::default();

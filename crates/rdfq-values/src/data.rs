@@ -5,7 +5,9 @@ use crate::{Check, Values};
 use rayon::prelude::*;
 use rdfq_check::{Context, Node, Role};
 use rustc_hash::FxHashMap;
-use std::collections::BTreeMap;
+
+/// On each side of a column, in the order of their names.
+const MOST_GROUPINGS: usize = 24;
 
 /// A fact of a column: the entity and the value.
 pub(crate) type Cell = (Node, Node);
@@ -14,6 +16,9 @@ pub(crate) struct Data<'a> {
     pub context: &'a Context,
     /// In the order of their nodes.
     pub columns: Vec<Column<'a>>,
+    /// The positions of those that put entities in groups, and of those among them that name countries.
+    grouping: Vec<usize>,
+    countries: Vec<usize>,
     checks: &'a Values,
 }
 
@@ -21,7 +26,11 @@ impl<'a> Data<'a> {
     pub fn new(context: &'a Context, checks: &'a Values) -> Self {
         let properties = Vec::from_iter(context.properties());
         let columns = properties.into_par_iter().filter_map(|it| Column::new(context, it));
-        Self { context, columns: columns.collect(), checks }
+        let columns: Vec<_> = columns.collect();
+        let grouping = Vec::from_iter((0..columns.len()).filter(|&at| columns[at].is_grouping()));
+        let is_country = |&at: &usize| columns[at].is_named(&["country", "nation"]);
+        let countries = grouping.iter().copied().filter(is_country).collect();
+        Self { context, columns, grouping, countries, checks }
     }
 
     pub fn runs(&self, check: Check) -> bool {
@@ -35,19 +44,40 @@ impl<'a> Data<'a> {
         })
     }
 
-    /// The other columns that put the entities of `column` in groups, as some of them show.
+    /// The other columns that put the entities of `column` in groups, as some of them show. Of very
+    /// many, they are the nearest.
     pub fn groupings(&self, column: &Column<'_>) -> Vec<&Column<'a>> {
-        let entities = column.by_subject.keys();
+        let at = self.grouping.partition_point(|&it| self.columns[it].node < column.node);
+        let (before, after) = self.grouping.split_at(at);
+        let is_beside = self.beside(column);
+        let mut near: Vec<_> = before
+            .iter()
+            .rev()
+            .map(|&at| &self.columns[at])
+            .filter(&is_beside)
+            .take(MOST_GROUPINGS)
+            .collect();
+        near.reverse();
+        near.extend(
+            after.iter().map(|&at| &self.columns[at]).filter(&is_beside).take(MOST_GROUPINGS),
+        );
+        near
+    }
+
+    /// Whether another column has some of the entities of this one.
+    fn beside(&self, column: &Column<'_>) -> impl Fn(&&Column<'a>) -> bool {
+        let (entities, own) = (column.by_subject.keys(), column.node);
         let sample = entities.iter().step_by(entities.len() / 8 + 1);
-        let others = sample.flat_map(|&entity| self.columns_of(entity));
-        let others = others.filter(|it| it.node != column.node && it.is_grouping());
-        BTreeMap::from_iter(others.map(|it| (it.node, it))).into_values().collect()
+        let sample = Vec::from_iter(sample.map(|&entity| self.context.properties_of(entity)));
+        move |other| {
+            other.node != own && sample.iter().any(|it| it.binary_search(&other.node).is_ok())
+        }
     }
 
     /// The cells of `column` in each country, or else all as one, with words that say where.
     pub fn by_country(&self, column: &Column<'_>) -> Vec<(String, Vec<Cell>)> {
-        let is_country = |it: &&Column<'_>| it.is_named(&["country", "nation"]);
-        let Some(country) = self.groupings(column).into_iter().find(is_country) else {
+        let mut countries = self.countries.iter().map(|&at| &self.columns[at]);
+        let Some(country) = countries.find(self.beside(column)) else {
             return vec![(String::new(), column.cells().collect())];
         };
         let place = |it: Option<Node>| it.map(|it| format!(" in {}", self.context.label(it)));

@@ -77,7 +77,12 @@ impl Detector for Pass {
     }
 
     fn run(&self, context: &Context, dossier: &mut Dossier) -> Result<(), BoxError> {
-        let doubts: Vec<_> = context.parts().par_iter().flat_map(|it| self.doubts(it)).collect();
+        let doubts: Vec<_> = context
+            .parts()
+            .par_iter()
+            .filter(|it| it.control().check().is_ok())
+            .flat_map(|it| self.doubts(it))
+            .collect();
         dossier.extend(doubts);
         if let Err(stop) = context.control().check() {
             dossier.mark_incomplete(stop.into_incomplete()?);

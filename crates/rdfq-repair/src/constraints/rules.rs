@@ -26,6 +26,9 @@ const CONTEST_TRUST: f64 = 20_000.0;
 const MOST_BACKING: f64 = 4.0;
 /// How many times as far a dependency is trusted if its many exceptions are all scattered.
 const NOISY_TRUST: f64 = 4.0;
+/// A rule between entities with more exceptions than this, if they are most of what it tests, has no
+/// majority to repair by.
+const MOST_AGAINST: usize = 2000;
 
 /// "Entities with the same `keys` have the same `target`."
 pub struct Dependency {
@@ -43,12 +46,19 @@ pub struct RuleSet<'a> {
     /// By rule. It is `None` where the check was cut short.
     outcomes: Vec<Option<Outcome>>,
     pub stop: Option<Stop>,
+    /// Whether the sources of the values are known, and can decide where no majority does.
+    has_sources: bool,
     /// By column, the property of the entity on which it depends, and whether it is just that.
     properties: Vec<Option<(Property, bool)>>,
 }
 
 impl<'a> RuleSet<'a> {
-    pub fn check(data: &'a Data, rules: &'a Rules, control: &Control) -> Result<Self, Error> {
+    pub fn check(
+        data: &'a Data,
+        rules: &'a Rules,
+        has_sources: bool,
+        control: &Control,
+    ) -> Result<Self, Error> {
         let binding = Binding::new(&data.graph, rules)?;
         let check = |rule| evaluate(&binding.relation, rule, control);
         let outcomes: Vec<_> = binding.rules.par_iter().map(check).collect();
@@ -59,6 +69,7 @@ impl<'a> RuleSet<'a> {
         Ok(Self {
             data,
             rules,
+            has_sources,
             index: RowIndex::new(&binding.relation),
             stop: outcomes.iter().find_map(|outcome| outcome.as_ref().err().cloned()),
             outcomes: outcomes.into_iter().map(Result::ok).collect(),
@@ -77,7 +88,24 @@ impl<'a> RuleSet<'a> {
 
     /// Those of plain comparisons, which the factor graph weighs.
     fn checked(&self) -> impl Iterator<Item = (&Rule, &BoundRule, &Outcome)> {
-        self.all_checked().filter(|it| !it.0.is_computed())
+        self.all_checked().filter(|it| !it.0.is_computed() && self.swamped_at(it.1, it.2).is_none())
+    }
+
+    /// The property of its conclusion, if most entities break the rule.
+    fn swamped_at(&self, rule: &BoundRule, outcome: &Outcome) -> Option<Property> {
+        let is_swamped = outcome.exceptions.len() > MOST_AGAINST.max(outcome.support / 2)
+            && rule.is_about_pairs()
+            && !self.has_sources;
+        is_swamped.then(|| self.columns(rule).first().map(|it| it.1))?
+    }
+
+    /// Each rule that most entities break, how many it tested, and the cells of its exceptions.
+    pub fn swamped(&self) -> impl Iterator<Item = (&Rule, usize, Vec<Cell>)> {
+        self.all_checked().filter(|it| !it.0.is_computed()).filter_map(|(rule, bound, outcome)| {
+            let property = self.swamped_at(bound, outcome)?;
+            let cell = |&row: &u32| Cell { property, entity: self.entity(row) };
+            Some((rule, outcome.support, outcome.exceptions.iter().map(cell).collect()))
+        })
     }
 
     /// Each rule with a formula, a list or a pattern, how many entities it tested, and its exceptions.

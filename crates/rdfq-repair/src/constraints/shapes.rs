@@ -254,7 +254,12 @@ impl Reader<'_> {
     }
 
     fn most_allowed(&mut self, result: &ValidationResult, cell: Cell) -> usize {
-        let counts: Vec<_> = (1..self.data.values(cell).len()).collect();
+        // The limit is nearly always small, and a probe costs as much as the cell is large.
+        let (present, mut too_many) = (self.data.values(cell).len(), 2);
+        while too_many < present && self.is_mended(result, cell, too_many) {
+            too_many *= 2;
+        }
+        let counts: Vec<_> = (1..too_many.min(present)).collect();
         counts.partition_point(|&kept| self.is_mended(result, cell, kept))
     }
 

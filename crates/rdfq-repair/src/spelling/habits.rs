@@ -65,7 +65,7 @@ impl Habits {
 
     /// How `written` could be a misspelling of `meant`, among these values.
     pub fn slip(&self, meant: &str, written: &str) -> Option<Slip> {
-        if meant.len().abs_diff(written.len()) > 16 {
+        if !Slip::may_lie_between(meant, written) {
             return None;
         }
         let share = |text| self.share_of_form(text);

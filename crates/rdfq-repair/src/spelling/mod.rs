@@ -15,7 +15,7 @@ use rdfq_check::internal::Halves;
 pub use rdfq_check::internal::Slip;
 use rdfq_core::TermKind;
 use rdfq_core::internal::{TermId, Value};
-use std::cell::OnceCell;
+use std::sync::OnceLock;
 pub use words::{Words, words};
 
 /// How far to look on each side, in each of the two orders.
@@ -33,7 +33,7 @@ pub struct Speller<'a> {
     /// Empty where most values are unique, so that only the common ones can have been meant.
     backwards: Vec<TermId>,
     common: Halves,
-    characters: OnceCell<Characters>,
+    characters: OnceLock<Characters>,
 }
 
 impl<'a> Speller<'a> {
@@ -52,7 +52,7 @@ impl<'a> Speller<'a> {
             backwards.sort_by_cached_key(|&it| data.text(it).bytes().rev().collect::<Vec<_>>());
         }
         let has_any = !backwards.is_empty() || !common.is_empty();
-        has_any.then(|| Self { data, property, backwards, common, characters: OnceCell::new() })
+        has_any.then(|| Self { data, property, backwards, common, characters: OnceLock::new() })
     }
 
     /// The values of which `written` could be a misspelling.

@@ -1,7 +1,7 @@
 //! The words that one property's values are made of. A slip seldom makes another of them.
 
 use crate::data::{Data, Property};
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use std::hash::BuildHasher;
 
 /// A word in this many distinct values is no accident.
@@ -25,8 +25,8 @@ impl Words {
 
     /// Of the words that `written` has and `meant` lacks, the share that other values have too.
     pub fn known(&self, meant: &str, written: &str) -> f64 {
-        let own =
-            Vec::from_iter(words(written).filter(|&it| words(meant).all(|other| other != it)));
+        let of_meant = FxHashSet::from_iter(words(meant));
+        let own = Vec::from_iter(words(written).filter(|it| !of_meant.contains(it)));
         let count = |word: &str| self.0.get(&FxBuildHasher.hash_one(word)).copied().unwrap_or(0);
         own.iter().filter(|it| count(it) >= KNOWN).count() as f64 / own.len().max(1) as f64
     }

@@ -7,6 +7,7 @@ use crate::data::Cell;
 use crate::numbers::written;
 use rdfq_check::Evidence;
 use rdfq_check::prose::thousands;
+use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 
 /// In powers of ten: the values that agree, and those that are only rounded otherwise.
@@ -41,7 +42,7 @@ fn factors(name: &str) -> Vec<(&str, f64)> {
     powers.into_iter().filter(|it| it.1 != 0.0).collect()
 }
 
-type Sizes<'a> = BTreeMap<&'a str, f64>;
+type Sizes<'a> = FxHashMap<&'a str, f64>;
 
 impl Equation<'_> {
     fn expected(&self, sizes: &Sizes<'_>, but: Option<&str>) -> Option<f64> {
@@ -52,9 +53,9 @@ impl Equation<'_> {
 
 /// Gives each word the size on which most of its equations agree, as far as the other words are known.
 fn solve<'a>(equations: &[Equation<'a>]) -> Sizes<'a> {
-    let mut sizes = Sizes::new();
+    let mut sizes = Sizes::default();
     for _ in 0..ROUNDS {
-        let mut votes = BTreeMap::<_, Vec<(f64, bool)>>::new();
+        let mut votes = FxHashMap::<_, Vec<(f64, bool)>>::default();
         for equation in equations.iter().filter(|it| it.size.is_finite()) {
             for &(word, power) in &equation.words {
                 let vote = equation
@@ -77,17 +78,33 @@ fn solve<'a>(equations: &[Equation<'a>]) -> Sizes<'a> {
     sizes
 }
 
+/// Whether enough compound names are made of words that other names have too, and some word stands
+/// alone, from which the sizes of the others could follow.
+fn may_have_products(equations: &[Equation<'_>]) -> bool {
+    if equations.iter().all(|it| it.words.len() != 1) {
+        return false;
+    }
+    let mut uses = FxHashMap::<&str, usize>::default();
+    equations.iter().flat_map(|it| &it.words).for_each(|it| *uses.entry(it.0).or_default() += 1);
+    let is_compound =
+        |it: &&Equation<'_>| it.words.len() > 1 && it.words.iter().all(|it| uses[it.0] > 1);
+    equations.iter().filter(is_compound).count() >= FEWEST_PRODUCTS
+}
+
 pub(super) fn doubts(names: &Names<'_>, column: &Column<'_>) -> Vec<Evidence> {
     let equation = |cell: Cell| {
         let size = column.number(cell.1).filter(|it| *it >= 0.0)?.log10();
         Some(Equation { cell, words: factors(names.of(cell.0)?), size })
     };
     let equations: Vec<_> = column.cells().filter_map(equation).collect();
+    if !may_have_products(&equations) {
+        return Vec::new();
+    }
     let sizes = solve(&equations);
     let fits = |it: &&Equation<'_>| {
         it.expected(&sizes, None).is_some_and(|size| (size - it.size).abs() < SAME)
     };
-    let mut support = BTreeMap::<&str, [usize; 2]>::new();
+    let mut support = FxHashMap::<&str, [usize; 2]>::default();
     for equation in
         equations.iter().filter(|it| it.size.is_finite() && it.expected(&sizes, None).is_some())
     {

@@ -73,11 +73,12 @@ fn grouping<'a>(
         let middle = median(sizes.iter().copied());
         sizes.iter().map(|it| (it - middle).abs()).sum::<f64>()
     };
-    let sample = || numbers.iter().step_by(numbers.len() / 1000 + 1);
-    let whole = deviation(&Vec::from_iter(sample().map(|it| it.0.ln())));
+    let sample = numbers.iter().step_by(numbers.len() / 1000 + 1);
+    let sample = Vec::from_iter(sample.map(|&(size, (entity, _))| (entity, size.ln())));
+    let whole = deviation(&Vec::from_iter(sample.iter().map(|it| it.1)));
     let left_by = |other: &Column<'_>| {
         let mut sizes: Vec<_> =
-            sample().map(|(size, cell)| (other.of(cell.0), size.ln())).collect();
+            sample.iter().map(|&(entity, size)| (other.of(entity), size)).collect();
         sizes.sort_by_key(|it| it.0);
         let groups = sizes.chunk_by(|a, b| a.0 == b.0);
         groups.map(|group| deviation(&Vec::from_iter(group.iter().map(|it| it.1)))).sum::<f64>()
