@@ -11,13 +11,15 @@ const INTERRUPTED: i32 = 130;
 static WRITING: Mutex<()> = Mutex::new(());
 
 pub fn on_interrupt(tidy: impl Fn() + Send + 'static) -> Result<()> {
-    Ok(ctrlc::set_handler(move || {
-        let _nothing_is_being_written = WRITING.lock();
-        tidy();
-        // Standard error may be a pipe whose reader the same signal has ended.
-        let _ = writeln!(io::stderr(), "interrupted");
-        std::process::exit(INTERRUPTED);
-    })?)
+    Ok(ctrlc::set_handler(move || exit(INTERRUPTED, "interrupted", &tidy))?)
+}
+
+/// Ends the program from any thread.
+pub fn exit(code: i32, message: &str, tidy: impl Fn()) {
+    let _nothing_is_being_written = WRITING.lock();
+    tidy();
+    crate::failure::tell(message);
+    std::process::exit(code);
 }
 
 /// Writes a file whole or not at all, and leaves no draft behind.

@@ -16,6 +16,7 @@ mod hints;
 mod import_options;
 mod input;
 mod interrupt;
+mod memory;
 mod output;
 mod project;
 mod repairing;

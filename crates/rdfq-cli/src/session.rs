@@ -1,8 +1,9 @@
-//! What every command shares: threads, the seed, the time limit, progress and warnings.
+//! What every command shares: threads, the seed, the limits, progress and warnings.
 
 use crate::failure::tell;
 use crate::hints::hints_for;
 use anyhow::Result;
+use bytesize::ByteSize;
 use indicatif::{ProgressBar, ProgressStyle};
 use rdfq::{Control, Incomplete, Progress, Verdict};
 use std::collections::HashSet;
@@ -24,6 +25,9 @@ pub struct Settings {
     /// Stop after this long, and give what was found so far
     #[arg(long, global = true, value_name = "SECONDS", value_parser = seconds)]
     time_limit: Option<Duration>,
+    /// Stop before the process holds this much, such as 4GB, and give what was found so far
+    #[arg(long, global = true, value_name = "SIZE")]
+    memory_limit: Option<ByteSize>,
     /// Print no progress and no warnings
     #[arg(long, short, global = true)]
     quiet: bool,
@@ -56,6 +60,10 @@ impl Session {
         let mut control = Control::new().with_progress(move |progress| show(&shown, progress));
         if let Some(limit) = settings.time_limit {
             control = control.with_time_limit(limit);
+        }
+        if let Some(limit) = settings.memory_limit {
+            let bar = bar.clone();
+            crate::memory::watch(limit, control.clone(), move || bar.finish_and_clear())?;
         }
         Ok(Self {
             control,

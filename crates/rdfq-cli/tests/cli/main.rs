@@ -21,6 +21,7 @@ mod interface;
 mod judgement;
 mod lake;
 mod laws;
+mod limits;
 mod lint;
 mod messages;
 mod monitor;
