@@ -16,14 +16,15 @@ Argument = str | Path | int | float
 
 @dataclass(frozen=True)
 class Run:
-    """The wall time, peak memory and standard output of a process."""
+    """The wall and CPU time, peak memory and standard output of a process."""
 
     seconds: float
+    cpu_seconds: float
     megabytes: float
     output: str
 
     def __str__(self) -> str:
-        return f"{self.seconds:.2f} s, {self.megabytes:.0f} MB"
+        return f"{self.seconds:.2f} s, {self.cpu_seconds:.2f} of CPU, {self.megabytes:.0f} MB"
 
 
 @dataclass(frozen=True)
@@ -66,14 +67,15 @@ class Bench:
     def peer(self, setup: str, work: str, repeats: int = 3) -> Run:
         """The fastest of several runs of Python code. Start-up and `setup` are not timed."""
         code = (
-            f"{setup}\nimport time\n_start = time.perf_counter()\n{work}\n"
-            "print(time.perf_counter() - _start)"
+            f"{setup}\nimport time\n_start, _cpu = time.perf_counter(), time.process_time()\n"
+            f"{work}\nprint(time.perf_counter() - _start, time.process_time() - _cpu)"
         )
         runs = []
         for _ in range(repeats):
             run = measure([sys.executable, "-c", code])
-            output, _, seconds = run.output.rstrip().rpartition("\n")
-            runs.append(replace(run, seconds=float(seconds), output=output))
+            output, _, times = run.output.rstrip().rpartition("\n")
+            seconds, cpu_seconds = map(float, times.split())
+            runs.append(replace(run, seconds=seconds, cpu_seconds=cpu_seconds, output=output))
         return fastest(runs)
 
     def bare_parse(self, graph: Path) -> Run:
@@ -85,13 +87,15 @@ class Bench:
 def measure(command: Sequence[Argument], allowed: Sequence[int] = (0,)) -> Run:
     # GNU time, because a child of this process would start with our own peak memory as its own.
     with tempfile.NamedTemporaryFile("r") as usage:
-        timed = ["time", "--quiet", "--format=%M", f"--output={usage.name}", *map(str, command)]
+        timed = ["time", "--quiet", "--format=%M %U %S", f"--output={usage.name}"]
+        timed += map(str, command)
         start = time.perf_counter()
         done = subprocess.run(timed, stdout=subprocess.PIPE, text=True, check=False)
         seconds = time.perf_counter() - start
         if done.returncode not in allowed:
             raise subprocess.CalledProcessError(done.returncode, timed)
-        return Run(seconds, int(usage.read()) * 1024 / 1e6, done.stdout)
+        kilobytes, user, system = map(float, usage.read().split())
+        return Run(seconds, user + system, kilobytes * 1024 / 1e6, done.stdout)
 
 
 def fastest(runs: Sequence[Run]) -> Run:
@@ -102,4 +106,5 @@ def compare(job: str, ours: Run, peer: str, theirs: Run) -> None:
     """Prints both runs and the ratio of their times."""
     ratio = ours.seconds / theirs.seconds
     speed = f"{1 / ratio:.1f} times faster" if ratio < 1 else f"{ratio:.1f} times as long"
-    print(f"{job}: rdfq {ours}; {peer} {theirs}; {speed}", flush=True)
+    cpu = f"{ours.cpu_seconds / max(theirs.cpu_seconds, 0.01):.2f} of its CPU time"
+    print(f"{job}: rdfq {ours}; {peer} {theirs}; {speed}, in {cpu}", flush=True)
