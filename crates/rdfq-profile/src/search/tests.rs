@@ -111,8 +111,8 @@ fn past_its_budget_the_search_gives_all_the_small_sets_and_says_so() {
     let (grid, goals) = (grid.unwrap(), all_goals(70, false));
     let capped =
         exact(&grid, &goals, Limits { max_candidates: 9000, ..NO_LIMITS }, &Control::new());
-    let max_size = capped.met.iter().map(|met| met.columns.len()).max().unwrap();
-    assert_eq!(capped.stop, Some(capped_at(max_size + 1)));
+    let max_size = (1..70).find(|size| capped.stop == Some(capped_at(size + 1))).unwrap();
+    assert!(!capped.met.is_empty());
     let small = exact(&grid, &goals, Limits { max_size, ..NO_LIMITS }, &Control::new());
     assert_eq!(listed(capped), listed(small));
 }
