@@ -13,6 +13,16 @@ impl Patch {
     /// # Errors
     /// If any change is stale.
     pub fn apply(&self, graph: &Graph) -> Result<Graph, Error> {
+        self.apply_within(graph, |_| true)
+    }
+
+    /// As [`apply`](Self::apply), but the copy has only the properties that are wanted.
+    #[doc(hidden)]
+    pub fn apply_within(
+        &self,
+        graph: &Graph,
+        is_wanted: impl Fn(&Term) -> bool,
+    ) -> Result<Graph, Error> {
         let (fitted, store) = (self.fitted(graph)?, graph.store());
         let removed =
             fitted.removed().filter_map(|it| Some((store.ids_of(it.triple())?, it.graph())));
@@ -22,7 +32,9 @@ impl Patch {
         // Each term is interned once, and not once for each of its triples.
         let mut numbers = vec![None; store.term_count()];
         let unstated = Origin::default();
-        for triple in store.triples() {
+        let wanted =
+            store.properties().iter().filter(|it| is_wanted(&store.term(it.id()).to_term()));
+        for triple in wanted.flat_map(|it| it.by_subject().pairs().map(|(s, o)| [s, it.id(), o])) {
             let mut stated = store.origins_of(triple).peekable();
             let unstated = stated.peek().is_none().then_some(&unstated);
             for origin in stated.chain(unstated) {
@@ -36,7 +48,9 @@ impl Patch {
                 }
             }
         }
-        for Quad { triple, graph: name } in fitted.added() {
+        for Quad { triple, graph: name } in
+            fitted.added().filter(|it| is_wanted(it.triple.property()))
+        {
             let known = store.provenance().origins.iter().find(|origin| origin.graph == *name);
             let fresh = Origin { graph: name.clone(), ..Origin::default() };
             part.set_origin(origins.number(known.unwrap_or(&fresh)));

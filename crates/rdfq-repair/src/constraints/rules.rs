@@ -453,7 +453,12 @@ impl<'a> RuleSet<'a> {
         if patch.is_empty() || !self.all_checked().any(|(rule, ..)| is_touched(rule)) {
             return Ok(Some(standings));
         }
-        let repaired = &patch.apply(&self.data.graph)?;
+        // A whole copy of the graph would be the peak of an audit's memory.
+        let touched = || self.all_checked().map(|it| it.0).filter(|it| is_touched(it));
+        let needs_all = touched().any(Rule::reaches_any_entity);
+        let needed: BTreeSet<_> = touched().flat_map(Rule::properties).collect();
+        let repaired =
+            &patch.apply_within(&self.data.graph, |it| needs_all || needed.contains(it))?;
         // A repair may have removed a property's last value, and the rules on it then test nothing.
         let left: Vec<_> = repaired.properties().collect();
         let applies = |rule: &Rule| rule.properties().all(|it| left.binary_search(it).is_ok());
