@@ -129,18 +129,22 @@ fn turtle_and_trig() {
     let seed = "@prefix : <http://e/n#> .\nBASE <http://b/x/>\n:a a :C ; :p \"t\\n\"@en, 'u'^^:d, \"\"\"v\"w\"\"\" ; # c\n  :q 1, -2.5, 3e1, true, <../r>, :x\\.y .\n:g { [ :p ( :b _:n ) ] :q [] . }\n";
     fuzz(seed, |text| {
         let theirs = oxttl::TriGParser::new().with_base_iri("http://e/").unwrap().for_slice(text);
-        let ends_a_name = |rest: &str| !rest.starts_with(char::is_alphanumeric);
-        let is_misread = text.split("\\.").skip(1).any(ends_a_name);
+        let is_late = |rest: &str| {
+            !rest.starts_with(char::is_alphanumeric) || !rest.contains(char::is_whitespace)
+        };
+        let is_misread = text.split("\\.").skip(1).any(is_late);
         agrees(Format::TriG, text, theirs.collect::<Result<_, _>>().ok().filter(|_| !is_misread))
     });
 }
 
-/// oxttl takes it for the end of the statement.
+/// oxttl cuts the name there if it is the last of the name, or the name the last of the text.
 #[test]
-fn an_escaped_dot_at_the_end_of_a_name_belongs_to_the_name() {
+fn an_escaped_dot_belongs_to_its_name() {
     let turtle = |end| Graph::from_turtle(&format!("@prefix : <urn:n:> . :a :q :x\\.{end}"));
     assert!(turtle("").is_err());
-    assert_eq!(turtle(" .").unwrap().triples().next().unwrap().object().text(), "urn:n:x.");
+    for (end, name) in [(" .", "urn:n:x."), ("y.", "urn:n:x.y")] {
+        assert_eq!(turtle(end).unwrap().triples().next().unwrap().object().text(), name);
+    }
 }
 
 #[test]
