@@ -6,8 +6,9 @@ use std::fmt;
 
 /// A check. The [crate's page](crate) has an example.
 ///
-/// Detectors run one after another on the caller's rayon pool, which each is free to use. One that
-/// learns what is usual should do so in each of the context's [`parts`](Context::parts).
+/// Those that you add to an audit run one after another on the caller's rayon pool, which each is
+/// free to use. One that learns what is usual should do so in each of the context's
+/// [`parts`](Context::parts).
 pub trait Detector: Send + Sync {
     /// Its name, such as `ill-typed`, which must never change.
     fn code(&self) -> &str;
