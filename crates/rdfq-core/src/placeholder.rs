@@ -7,9 +7,10 @@ pub const PLACEHOLDERS: &[&str] = &["", "?", "??", "???", "null", "(null)", "\\n
 
 /// Whether a literal only says that the value is missing. Rules and repair count it as missing.
 pub fn is_placeholder(term: TermRef<'_>) -> bool {
-    if term.kind() != TermKind::Literal {
-        return false;
-    }
-    let text = term.text().trim();
+    term.kind() == TermKind::Literal && says_nothing(term.text())
+}
+
+pub(crate) fn says_nothing(text: &str) -> bool {
+    let text = text.trim();
     PLACEHOLDERS.iter().any(|placeholder| placeholder.eq_ignore_ascii_case(text))
 }

@@ -18,6 +18,8 @@ pub struct Edges {
 
 /// How many pairs a range has at least, on average.
 const PAIRS_PER_RANGE: usize = 4;
+const FEWEST_FOR_RADIX: usize = 1 << 11;
+const FEWEST_FOR_THREADS: usize = 1 << 20;
 
 impl Edges {
     fn from_packed(pairs: &[u64]) -> Self {
@@ -112,11 +114,11 @@ pub struct PropertyIndex {
 impl PropertyIndex {
     /// Each pair has its subject in the high half and its object in the low one.
     pub(super) fn new(id: TermId, mut pairs: Vec<u64>) -> Self {
-        sort(&mut pairs);
+        sort(&mut pairs, false);
         pairs.dedup();
         let by_subject = Edges::from_packed(&pairs);
         pairs.iter_mut().for_each(|pair| *pair = pair.rotate_left(32));
-        sort(&mut pairs);
+        sort(&mut pairs, true);
         Self { id, by_subject, by_object: Edges::from_packed(&pairs) }
     }
 
@@ -133,9 +135,37 @@ impl PropertyIndex {
     }
 }
 
-/// Properties are sorted side by side, and on one thread the standard sort is the faster.
-fn sort(pairs: &mut [u64]) {
-    if pairs.len() < 1 << 20 { pairs.sort_unstable() } else { pairs.par_sort_unstable() }
+/// Properties are sorted side by side, so only a large one is worth more threads.
+fn sort(pairs: &mut Vec<u64>, is_by_low_half: bool) {
+    match pairs.len() {
+        ..FEWEST_FOR_RADIX => pairs.sort_unstable(),
+        FEWEST_FOR_THREADS.. => pairs.par_sort_unstable(),
+        _ => {
+            let mut spare = vec![0; pairs.len()];
+            let halves = [0, 32].into_iter().skip(usize::from(is_by_low_half));
+            halves.for_each(|shift| sort_by_half(pairs, &mut spare, shift));
+        }
+    }
+}
+
+/// A stable radix sort. The ids on one side of a property mostly lie close, and need few passes.
+fn sort_by_half(pairs: &mut Vec<u64>, spare: &mut Vec<u64>, shift: u32) {
+    const BITS: u32 = 11;
+    let half = |pair: u64| (pair >> shift) as u32;
+    let (least, most) = pairs
+        .iter()
+        .fold((u32::MAX, 0), |(least, most), &it| (half(it).min(least), half(it).max(most)));
+    for from in (0..u32::BITS - (most - least).leading_zeros()).step_by(BITS as usize) {
+        let digit = |pair| ((half(pair) - least) >> from) as usize % (1 << BITS);
+        let mut next = [0u32; 1 << BITS];
+        pairs.iter().for_each(|&pair| next[digit(pair)] += 1);
+        next.iter_mut().fold(0, |start, count| start + std::mem::replace(count, start));
+        for &pair in &*pairs {
+            spare[next[digit(pair)] as usize] = pair;
+            next[digit(pair)] += 1;
+        }
+        std::mem::swap(pairs, spare);
+    }
 }
 
 #[cfg(test)]
@@ -154,6 +184,26 @@ mod tests {
             for key in keys.iter().flat_map(|&it| [it, it + 1]).chain([0, u32::MAX]).map(TermId) {
                 let naive = edges.pairs().filter(|it| it.0 == key).map(|it| it.1);
                 assert_eq!(edges.get(key), Vec::from_iter(naive));
+            }
+        }
+    }
+
+    #[test]
+    fn both_orders_are_those_of_a_plain_sort() {
+        let mut rng = fastrand::Rng::with_seed(2);
+        for _ in 0..20 {
+            let spans = [0; 2].map(|_| 1u32 << rng.u32(..32));
+            let pairs =
+                (0..2 * FEWEST_FOR_RADIX).map(|_| spans.map(|span| TermId(77 + rng.u32(..span))));
+            let pairs = Vec::from_iter(pairs);
+            let packed =
+                pairs.iter().map(|[key, value]| u64::from(key.0) << 32 | u64::from(value.0));
+            let index = PropertyIndex::new(TermId(0), packed.collect());
+            for (edges, side) in [(index.by_subject(), 0), (index.by_object(), 1)] {
+                let naive = std::collections::BTreeSet::from_iter(
+                    pairs.iter().map(|it| (it[side], it[1 - side])),
+                );
+                assert!(edges.pairs().eq(naive));
             }
         }
     }

@@ -23,6 +23,7 @@ use super::sink::Source;
 use super::{Format, Options};
 use crate::error::nearest;
 use crate::graph::{Column, Interner, Part, Table};
+use crate::term::TermRef;
 use crate::vocabulary::table::{LONE, column_iri, row_iri};
 use crate::{Error, Term};
 use rayon::prelude::*;
@@ -52,9 +53,24 @@ struct RawColumn {
     uses: Vec<(usize, u64)>,
     /// `(row, text)` for each cell that is not empty.
     cells: Vec<(u32, u32)>,
+    /// The cells that are not yet among those: the row, the line, and where the text ends.
+    waiting: Vec<(u32, u64, usize)>,
+    waiting_text: String,
 }
 
 impl RawColumn {
+    fn settle(&mut self) {
+        let mut start = 0;
+        for (row, line, end) in self.waiting.drain(..) {
+            let text = &self.waiting_text[std::mem::replace(&mut start, end)..end];
+            let (number, is_new) = self.texts.intern(TermRef::from_key(text));
+            self.uses.extend(is_new.then_some((0, line)));
+            self.uses[number as usize].0 += 1;
+            self.cells.push((row, number));
+        }
+        self.waiting_text.clear();
+    }
+
     /// Each distinct text, with its count and its first line.
     fn distinct(&self) -> impl Iterator<Item = (&str, usize, u64)> {
         self.texts.terms().zip(&self.uses).map(|(text, &(count, line))| (text.key(), count, line))

@@ -5,9 +5,11 @@ use super::{RawColumn, RawTable, TYPED, stem};
 use crate::advice::{HEADER_LINE, NUMBER_COLUMNS};
 use crate::read::Options;
 use crate::read::problems::excerpt;
-use crate::term::TermRef;
 use crate::{Error, Term};
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
+
+const MOST_WAITING: usize = 1 << 19;
 
 /// A line's number, and its cells.
 type Row<T> = (u64, Vec<T>);
@@ -17,6 +19,8 @@ pub struct Sheet<'a> {
     pub(super) table: RawTable,
     positions: FxHashMap<String, usize>,
     line: u64,
+    /// The bytes of the cells that are not yet settled.
+    waiting: usize,
 }
 
 impl<'a> Sheet<'a> {
@@ -32,7 +36,7 @@ impl<'a> Sheet<'a> {
             problems: Vec::new(),
             notes: Vec::new(),
         };
-        Self { options, table, positions: FxHashMap::default(), line: 0 }
+        Self { options, table, positions: FxHashMap::default(), line: 0, waiting: 0 }
     }
 
     /// The name that the table has if it is not the only one.
@@ -142,13 +146,19 @@ impl<'a> Sheet<'a> {
             self.table.columns.resize_with(column + 1, RawColumn::default);
         }
         let column = &mut self.table.columns[column];
-        let (number, is_new) = column.texts.intern(TermRef::from_key(text));
-        if is_new {
-            column.uses.push((0, self.line));
+        column.waiting_text.push_str(text);
+        column.waiting.push((self.table.rows, self.line, column.waiting_text.len()));
+        self.waiting += text.len();
+        if self.waiting > MOST_WAITING {
+            self.settle();
         }
-        column.uses[number as usize].0 += 1;
-        column.cells.push((self.table.rows, number));
         Ok(())
+    }
+
+    /// Numbering texts takes most of the time to read a table, and each column can do so on its own.
+    fn settle(&mut self) {
+        self.waiting = 0;
+        self.table.columns.par_iter_mut().for_each(RawColumn::settle);
     }
 
     fn refuse(&self, cause: String) -> Error {
@@ -167,6 +177,7 @@ impl<'a> Sheet<'a> {
     }
 
     pub(in crate::read) fn finish(mut self) -> RawTable {
+        self.settle();
         for position in 0..self.table.columns.len() {
             if !self.table.columns[position].cells.is_empty() {
                 self.table.columns[position].name = self.name_of(position);

@@ -3,7 +3,7 @@
 use super::{RawColumn, TYPED, dates, numbers};
 use crate::Term;
 use crate::advice::{DATE_ORDER, DATE_TYPE, DECIMAL_MARK};
-use crate::placeholder::is_placeholder;
+use crate::placeholder::says_nothing;
 use crate::read::problems::excerpt;
 use crate::read::{ColumnType, DateOrder, Options};
 use crate::term::TermRef;
@@ -79,7 +79,7 @@ pub(super) fn survey(column: &RawColumn) -> Survey<'_> {
         }
         survey.has_text = true;
         let is_neutral = NEUTRAL.iter().any(|neutral| neutral.eq_ignore_ascii_case(text));
-        if is_neutral || is_placeholder(Term::string(text).as_ref()) {
+        if is_neutral || says_nothing(text) {
             continue;
         }
         survey.telling += count;
