@@ -20,24 +20,18 @@ impl Pairs<'_> {
             .map(|link| link.left)
     }
 
+    /// Whether all the equalities can be hashed together for this profile.
+    pub(super) fn is_narrow(&self, profile: Profile) -> bool {
+        let size = |position| self.relation.values(&self.cell(profile, position)).len();
+        let keys = |entity| self.equalities(entity).map(size).fold(1, usize::saturating_mul);
+        self.equalities(Entity::A).nth(1).is_none()
+            || keys(Entity::A).max(keys(Entity::B)) <= MOST_KEYS
+    }
+
     /// How many of the equalities can be hashed together for these profiles.
-    pub(super) fn key_length(&self, profiles: impl Iterator<Item = Profile>) -> usize {
-        let is_narrow = |profile, entity| {
-            let sizes = self
-                .equalities(entity)
-                .map(|position| self.relation.values(&self.cell(profile, position)).len());
-            sizes.fold(1, usize::saturating_mul) <= MOST_KEYS
-        };
+    pub(super) fn key_length(&self, mut profiles: impl Iterator<Item = Profile>) -> usize {
         let length = self.equalities(Entity::A).count();
-        let mut profiles = profiles;
-        if length <= 1
-            || profiles
-                .all(|profile| is_narrow(profile, Entity::A) && is_narrow(profile, Entity::B))
-        {
-            length
-        } else {
-            1
-        }
+        if length <= 1 || profiles.all(|it| self.is_narrow(it)) { length } else { 1 }
     }
 
     /// Hashes of which two profiles share at least one if the equalities hold between them.

@@ -70,6 +70,8 @@ impl<'a> Pairs<'a> {
                 });
             }
         }
+        // Most pairs that are tried were brought together by the equalities, and fail elsewhere.
+        links.sort_by_key(|link| link.operator == Operator::Equal);
         let from_b: Vec<_> = links
             .iter()
             .map(|link| Link {

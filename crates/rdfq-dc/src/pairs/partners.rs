@@ -196,7 +196,23 @@ impl Pairs<'_> {
         values.chunk_by(PartialEq::eq).max_by_key(|same| same.len()).map(|same| same[0])
     }
 
+    /// A few profiles with many values must not make all the others meet by a single equality.
     fn add_by_keys(
+        &self,
+        entity: Entity,
+        queries: &[Query],
+        others: &[Profile],
+        counts: &mut [i64],
+    ) -> Result<(), Stop> {
+        let (narrow, wide): (Vec<_>, Vec<_>) = queries.iter().partition(|it| self.is_narrow(it.1));
+        let (narrow_others, wide_others): (Vec<_>, Vec<_>) =
+            others.iter().partition(|&&it| self.is_narrow(it));
+        self.add_by_shared_keys(entity, &narrow, &narrow_others, counts)?;
+        self.add_by_shared_keys(entity, &narrow, &wide_others, counts)?;
+        self.add_by_shared_keys(entity, &wide, others, counts)
+    }
+
+    fn add_by_shared_keys(
         &self,
         entity: Entity,
         queries: &[Query],
