@@ -88,6 +88,12 @@ impl Arguments {
             "Wrote {FILE} and {FOLDER}/, with {} in the baseline. Commit both.\n`rdfq audit` now fails on a new finding that scores {FAIL_ON} or more.",
             count(report.findings().len(), "finding", "findings")
         ));
+        let is_given = |it: &String| it.starts_with("rules ") || it.starts_with("shapes ");
+        if is_discovering && typed_options(&[]).iter().any(is_given) {
+            session.warn(format_args!(
+                "the rules and shapes that you gave are copied into {FOLDER}/, beside the discovered ones; the gate reads only those copies"
+            ));
+        }
         Ok(Outcome::Done)
     }
 }
