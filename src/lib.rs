@@ -2,6 +2,8 @@
 
 pub mod pipeline;
 
+#[doc(hidden)]
+pub use rdfq_audit::internal as cluster;
 pub use rdfq_audit::{
     Audit, Baseline, Changes, Dismissals, Effect, Ignore, Monitor, Report, Standing, detectors,
 };

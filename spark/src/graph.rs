@@ -67,17 +67,21 @@ impl Piece {
 /// The triples of some lines of an N-Triples file.
 #[pyfunction]
 pub fn parse(file: &str, lines: &[u8]) -> PyResult<Vec<[String; 3]>> {
+    let graph = read_lines(file, lines)?;
+    Ok(graph.triples().map(|it| [it.subject(), it.property(), it.object()].map(key)).collect())
+}
+
+pub fn read_lines(file: &str, lines: &[u8]) -> PyResult<Graph> {
     let graph =
         Reader::new(Options::new()).and_then(|it| it.read(file, Format::NTriples, lines)?.finish());
-    let graph = graph.map_err(|error| match error {
+    graph.map_err(|error| match error {
         // Spark does not say where in the file these lines are, so the line itself must do.
         Error::Syntax(error) => {
             let place = format!(":{}:{}:", error.line(), error.column());
             failed(error.to_string().replacen(&place, ":", 1))
         }
         error => failed(error),
-    })?;
-    Ok(graph.triples().map(|it| [it.subject(), it.property(), it.object()].map(key)).collect())
+    })
 }
 
 #[pyfunction]

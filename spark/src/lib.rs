@@ -1,5 +1,6 @@
 //! The tasks of the Spark jobs. A term crosses as its key, and all else as bytes or JSON.
 
+mod audit;
 mod graph;
 mod pipeline;
 mod rules;
@@ -28,6 +29,8 @@ fn use_threads(threads: usize) {
 
 #[pymodule]
 mod _native {
+    #[pymodule_export]
+    use super::audit::{audit, deal_lines, work};
     #[pymodule_export]
     use super::graph::{Piece, parse, read_text, views};
     #[pymodule_export]

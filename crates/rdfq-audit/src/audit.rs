@@ -12,7 +12,7 @@ use rdfq_dc::{Rule, Rules};
 use rdfq_lint::Lint;
 use rdfq_match::Matcher;
 use rdfq_repair::Repairer;
-use rdfq_shacl::{Shapes, internal::Records};
+use rdfq_shacl::{Discovered, Shapes, internal::Records};
 use rdfq_values::Values;
 use rustc_hash::FxHashSet;
 use std::sync::Arc;
@@ -60,7 +60,16 @@ pub struct Audit {
     origins: Option<Arc<dyn Origins>>,
     pub(crate) min_score: Option<f64>,
     seed: Option<u64>,
+    /// Whether the graph is a piece of a larger one, so that what an entity links to may lie elsewhere.
+    pub(crate) is_of_a_piece: bool,
     control: Control,
+}
+
+/// The evidence, and the rules and shapes by which it was found.
+pub(crate) struct Gathered {
+    pub dossier: Dossier,
+    pub repairer: Repairer,
+    pub discovered: Option<Discovered>,
 }
 
 impl Audit {
@@ -197,8 +206,7 @@ impl Audit {
 
     /// Audits `graph`, which is never changed.
     pub fn run(&self, graph: &Graph) -> Result<Report, Error> {
-        let min_score = self.min_score.unwrap_or(MIN_SCORE);
-        rdfq_core::internal::check_share("minimum score", min_score)?;
+        rdfq_core::internal::check_share("minimum score", self.min_score.unwrap_or(MIN_SCORE))?;
         let context = Context::new(graph).with_control(self.control.and(self.repairer.control()));
         let context = &self
             .ontology
@@ -206,7 +214,12 @@ impl Audit {
             .or(self.lint.ontology())
             .into_iter()
             .fold(context, Context::with_ontology);
-        let repairer = self.repairer();
+        self.conclude(context, self.gather(context)?)
+    }
+
+    /// Runs the detectors.
+    pub(crate) fn gather(&self, context: &Context) -> Result<Gathered, Error> {
+        let (graph, repairer) = (context.graph(), self.repairer());
         let drops = Drops::new(graph, self.baseline.as_ref(), repairer.rules())?;
 
         // Two threads that asked for the parts together would each divide the graph.
@@ -214,8 +227,8 @@ impl Audit {
         let mut dossier = Dossier::new();
         dossier.gather(&drops, context)?;
         let (linted, of_values) = rayon::join(
-            || gathered(&self.lint.detectors(), context),
-            || gathered(&self.values.detectors(), context),
+            || Dossier::of(&self.lint.detectors(), context),
+            || Dossier::of(&self.values.detectors(), context),
         );
         dossier.append(linted?);
         dossier.append(of_values?);
@@ -233,16 +246,21 @@ impl Audit {
             let is_checkable = |rule: &Rule| rule.lacking_in(graph).next().is_none();
             let checkable = repairer.rules().map(|it| it.filtered(is_checkable));
             let checking = checkable.into_iter().fold(repairer.clone(), Repairer::with_rules);
-            Ok::<_, Error>((gathered(&checking.detectors(), real)?, repairer, discovered))
+            Ok::<_, Error>((Dossier::of(&checking.detectors(), real)?, repairer, discovered))
         };
         real.parts();
-        let (learnt, across) = rayon::join(learn, || gathered(&self.across_entities(), real));
+        let (learnt, across) = rayon::join(learn, || Dossier::of(&self.across_entities(), real));
         let (learnt, repairer, discovered) = learnt?;
         dossier.append(learnt);
         dossier.append(across?);
         dossier.retain(|it| is_stated || !voids.explain(it));
         copies::drop_symptoms(&mut dossier);
+        Ok(Gathered { dossier, repairer, discovered })
+    }
 
+    /// Makes findings of the evidence, and holds them against what people have decided.
+    pub(crate) fn conclude(&self, context: &Context, gathered: Gathered) -> Result<Report, Error> {
+        let (graph, Gathered { dossier, repairer, discovered }) = (context.graph(), gathered);
         let mut findings = dossier.into_findings(context);
         self.sources.iter().try_for_each(|it| findings.locate(graph, it))?;
         let (mut findings, incomplete) = findings.into_parts();
@@ -252,7 +270,7 @@ impl Audit {
             |&at: &usize| self.ignored.iter().any(|it| it.matches(&findings[at], repairer.rules()));
         dismissed.extend((0..findings.len()).filter(is_ignored));
         vouched::respect(context, &mut findings, &dismissed, &repairer);
-        findings.retain(|finding| finding.score() >= min_score);
+        findings.retain(|finding| finding.score() >= self.min_score.unwrap_or(MIN_SCORE));
         for (finding, origins) in findings.iter_mut().zip(self.origins.iter().cycle()) {
             finding.particulars_mut().origins =
                 origins.origins_of(finding).into_iter().take(ORIGINS_SHOWN).collect();
@@ -271,11 +289,15 @@ impl Audit {
             blame: self.origins.iter().flat_map(|it| it.blame(&findings)).collect(),
             dismissals: self.dismissals.clone(),
             sources: self.sources.clone(),
+            whole: None,
             findings,
         })
     }
 
     fn across_entities(&self) -> Vec<Arc<dyn Detector>> {
+        if self.is_of_a_piece {
+            return Vec::new();
+        }
         let matcher = self.matcher.clone().unwrap_or_else(|| Some(Matcher::new()));
         let mut detectors: Vec<Arc<dyn Detector>> = vec![Arc::new(Orphans), Arc::new(Echoes)];
         detectors.extend(matcher.map(|it| Arc::new(it) as _));
@@ -295,12 +317,6 @@ impl Audit {
             .into_iter()
             .fold(repairer, Repairer::with_discovery)
     }
-}
-
-fn gathered(detectors: &[Arc<dyn Detector>], context: &Context) -> Result<Dossier, Error> {
-    let mut dossier = Dossier::new();
-    detectors.iter().try_for_each(|it| dossier.gather(&**it, context))?;
-    Ok(dossier)
 }
 
 /// The terms that fixes would take out of the data. A rule or a shape that rested on one would be

@@ -1,7 +1,8 @@
 //! An earlier report, against which only what is new counts.
 
 use crate::Dismissals;
-use crate::drops::{Counts, DROP};
+use crate::census::Counts;
+use crate::drops::DROP;
 use rdfq_check::internal::Register;
 use rdfq_core::{Error, Finding, Findings, Graph, SyntaxError};
 use rustc_hash::FxHashSet;

@@ -1,45 +1,19 @@
 //! Classes and properties that have shrunk or vanished since the baseline or the rules were made.
 
 use crate::Baseline;
+use crate::census::Counts;
 use rdfq_check::prose::thousands;
 use rdfq_check::{BoxError, Context, Detector, Dossier, Evidence, Origin, Severity, Site};
 use rdfq_core::internal::{local_name, rdf};
 use rdfq_core::{Error, Graph, Term};
 use rdfq_dc::{Rule, Rules};
 use rustc_hash::FxHashMap;
-use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
 pub(crate) const DROP: &str = "drop";
 /// A count drops sharply if it loses a fifth, and at least `LEAST_LOSS`.
 const SHARP_DROP: f64 = 0.2;
 const LEAST_LOSS: usize = 10;
-
-/// The instances of each class and the triples of each property, by IRI.
-#[derive(Clone, Debug, Default, Deserialize, Serialize)]
-pub(crate) struct Counts {
-    classes: BTreeMap<String, usize>,
-    properties: BTreeMap<String, usize>,
-}
-
-impl Counts {
-    pub fn of(graph: &Graph) -> Self {
-        let store = graph.store();
-        let entry = |id, count: usize| Some((store.term(id).as_iri()?.to_owned(), count));
-        let classes =
-            store.property_named(rdf::TYPE).into_iter().flat_map(|it| it.by_object().groups());
-        Self {
-            classes: classes
-                .filter_map(|(class, instances)| entry(class, instances.len()))
-                .collect(),
-            properties: store
-                .properties()
-                .iter()
-                .filter_map(|it| entry(it.id(), it.by_subject().len()))
-                .collect(),
-        }
-    }
-}
 
 pub(crate) struct Drops<'a> {
     baseline: Option<&'a Baseline>,

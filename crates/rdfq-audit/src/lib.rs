@@ -18,6 +18,8 @@
 mod audit;
 mod baseline;
 mod best;
+mod census;
+mod cluster;
 mod copies;
 mod dismissals;
 mod drops;
@@ -43,3 +45,9 @@ pub use {
     rdfq_check as check, rdfq_dc as dc, rdfq_lint as lint, rdfq_match as matching,
     rdfq_repair as repair, rdfq_shacl as shacl, rdfq_values as values,
 };
+
+/// What the Spark jobs need. It may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::cluster::{Cluster, Post, audit_on, deal, work};
+}

@@ -1,9 +1,9 @@
 //! What an audit found.
 
-use crate::drops::Counts;
+use crate::census::{Census, Counts};
 use crate::{Changes, Dismissals, best, html};
 use rdfq_check::Planner;
-use rdfq_core::internal::{LIKELY, Names, count, rdf, thousands};
+use rdfq_core::internal::{LIKELY, Names, count, thousands};
 use rdfq_core::patch::Patch;
 use rdfq_core::read::Sources;
 use rdfq_core::{Finding, Findings, Graph, Incomplete, Safety, Verdict};
@@ -34,6 +34,8 @@ pub struct Report {
     pub(crate) blame: Vec<String>,
     pub(crate) dismissals: Dismissals,
     pub(crate) sources: Option<Sources>,
+    /// The sizes of the data, if `graph` has only what the findings speak of.
+    pub(crate) whole: Option<Census>,
 }
 
 /// The keys that a report has beyond those of its findings.
@@ -81,12 +83,21 @@ impl Report {
 
     /// Every fix, for a person to review. A [`Planner`] gives the patch of any that are chosen.
     pub fn patch(&self) -> Patch {
-        Planner::new(&self.graph).with_findings(&self.findings).patch()
+        self.planned(&Planner::new(&self.graph).with_findings(&self.findings))
     }
 
     /// The fixes that keep the meaning of the data, and could be made unread.
     pub fn safe_patch(&self) -> Patch {
-        Planner::new(&self.graph).with_safe_findings(&self.findings).patch()
+        self.planned(&Planner::new(&self.graph).with_safe_findings(&self.findings))
+    }
+
+    /// An excerpt cannot tell a blank node from its twins, so there they go by their labels.
+    fn planned(&self, planner: &Planner) -> Patch {
+        if self.whole.is_some() { planner.bare_patch() } else { planner.patch() }
+    }
+
+    fn census(&self) -> Census {
+        self.whole.clone().unwrap_or_else(|| Census::of(&self.graph))
     }
 
     /// What is new and what is fixed, if there was a baseline.
@@ -172,7 +183,7 @@ impl Report {
     }
 
     fn head(&self) -> Head<'_> {
-        Head { counts: Counts::of(&self.graph), baseline: self.changes() }
+        Head { counts: self.census().counts, baseline: self.changes() }
     }
 
     /// Writes one page that works offline, in which findings are decided, and saved as a patch and dismissals.
@@ -208,9 +219,8 @@ impl Report {
 
     pub(crate) fn overview(&self) -> String {
         let store = self.graph.store();
-        let (entities, properties) = (store.all_subjects().count(), store.properties().len());
-        let classes =
-            store.property_named(rdf::TYPE).map_or(0, |index| index.by_object().groups().count());
+        let Census { triples, entities, counts } = self.census();
+        let (properties, classes) = (counts.properties.len(), counts.classes.len());
         let data = match store.provenance().tables.is_empty() {
             false => format!(
                 "{} and {}",
@@ -219,7 +229,7 @@ impl Report {
             ),
             true => format!(
                 "{} about {}, with {} and {}",
-                count(self.graph.len(), "triple", "triples"),
+                count(triples, "triple", "triples"),
                 count(entities, "entity", "entities"),
                 count(properties, "property", "properties"),
                 count(classes, "class", "classes"),

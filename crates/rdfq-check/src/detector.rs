@@ -3,6 +3,7 @@
 use crate::{Context, Evidence};
 use rdfq_core::{BoxError, Error, Findings, Incomplete};
 use std::fmt;
+use std::sync::Arc;
 
 /// A check. The [crate's page](crate) has an example.
 ///
@@ -61,6 +62,19 @@ impl Dossier {
             Ok(own) => *own,
             Err(other) => Error::caused_by(format!("check {}", detector.code()), other),
         })
+    }
+
+    /// What these detectors write, one after another.
+    #[doc(hidden)]
+    pub fn of(detectors: &[Arc<dyn Detector>], context: &Context) -> Result<Self, Error> {
+        let mut dossier = Self::new();
+        detectors.iter().try_for_each(|it| dossier.gather(&**it, context))?;
+        Ok(dossier)
+    }
+
+    #[doc(hidden)]
+    pub fn incomplete(&self) -> Option<&Incomplete> {
+        self.incomplete.as_ref()
     }
 
     /// Adds a piece of evidence.

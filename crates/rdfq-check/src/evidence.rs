@@ -3,6 +3,7 @@
 use crate::Entities;
 use rdfq_core::internal::Place;
 use rdfq_core::{Edit, Severity, Term, Triple};
+use std::borrow::Cow;
 
 /// A doubt about some facts, as data. It becomes a finding, alone or with other evidence about the
 /// same value.
@@ -16,8 +17,8 @@ pub struct Evidence {
     pub(crate) sites: Vec<Site>,
     pub(crate) counts: Option<[usize; 2]>,
     pub(crate) estimate: Option<f64>,
-    pub(crate) family: Option<&'static str>,
-    pub(crate) signals: Vec<(&'static str, f64)>,
+    pub(crate) family: Option<Cow<'static, str>>,
+    pub(crate) signals: Vec<(Cow<'static, str>, f64)>,
     pub(crate) witnesses: Option<Entities>,
     pub(crate) reasons: Vec<String>,
     pub(crate) edits: Vec<Edit>,
@@ -117,19 +118,19 @@ impl Evidence {
     /// Records a number that tells how far this case can be believed. It shows in the finding's JSON,
     /// and the scores of the built-in checks are fitted on such numbers.
     pub fn with_signal(mut self, name: &'static str, value: f64) -> Self {
-        self.signals.extend(value.is_finite().then_some((name, value)));
+        self.signals.extend(value.is_finite().then_some((name.into(), value)));
         self
     }
 
     /// Has it scored by other weights than those of its code.
     #[doc(hidden)]
     pub fn in_family(self, family: &'static str) -> Self {
-        Self { family: Some(family), ..self }
+        Self { family: Some(family.into()), ..self }
     }
 
     #[doc(hidden)]
     pub fn family(&self) -> Option<&str> {
-        self.family
+        self.family.as_deref()
     }
 
     /// Names the entities whose facts speak against it.

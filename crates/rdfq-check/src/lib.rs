@@ -43,6 +43,7 @@ mod identity;
 mod links;
 mod merge;
 mod ontology;
+mod packed;
 mod parts;
 mod planner;
 mod presentation;
@@ -83,6 +84,7 @@ pub mod internal {
     pub use crate::harm::withhold;
     pub use crate::identity::Register;
     pub use crate::ontology::{Axioms, Demand, Name, axioms};
+    pub use crate::packed::Packed;
     pub use crate::parts::{Ties, is_common};
     pub use crate::planner::{Choice, Outcome};
     pub use crate::score::{STATED_ODDS, basis, calibrated, discovered_odds};

@@ -5,7 +5,7 @@ use rdfq_core::internal::{Ground, Particulars};
 use rdfq_core::{Action, Edit, Finding, Term};
 use rustc_hash::FxHashMap;
 
-const WITNESSES_KEPT: usize = 3;
+pub(crate) const WITNESSES_KEPT: usize = 3;
 
 type Scored = (Evidence, f64);
 

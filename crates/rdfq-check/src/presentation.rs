@@ -1,7 +1,7 @@
 //! What a finding cannot look up later: its words, its file and its table's spellings.
 
 use crate::Context;
-use rdfq_core::internal::{Names, Store, count, local_name};
+use rdfq_core::internal::{Names, Store, count};
 use rdfq_core::{Action, Finding, Fix, Term};
 
 pub(crate) fn complete(context: &Context, findings: &mut [Finding]) {
@@ -65,14 +65,8 @@ fn headline(names: &Names, finding: &Finding) -> String {
     let place = Vec::from_iter(place.into_iter().flatten()).join(" · ");
     let change = match finding.fix() {
         None => return place,
-        Some(Fix::SetValue(new)) => {
-            // A change of datatype alone would otherwise read as no change.
-            let old = finding.value().and_then(Term::datatype);
-            match new.datatype().filter(|&datatype| old.is_some_and(|old| old != datatype)) {
-                Some(datatype) => format!("{} as {}", names.label(new), local_name(datatype)),
-                None => label(new, 1),
-            }
-        }
+        Some(Fix::SetValue(new)) if is_respelt => label(new, 1),
+        Some(Fix::SetValue(new)) => names.replacement(finding.value(), new),
         Some(Fix::RemoveValue) => "remove it".to_owned(),
         Some(Fix::SetProperty(new)) => format!("under {}", names.property(new)),
         Some(Fix::SetEntity(new)) => format!("rename it {}", names.label(new)),

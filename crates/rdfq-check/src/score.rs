@@ -8,6 +8,7 @@ use crate::{Evidence, Origin};
 use rdfq_core::Severity;
 use rdfq_core::internal::Basis;
 use rustc_hash::FxHashMap;
+use std::borrow::Cow;
 use std::sync::LazyLock;
 
 /// No estimate is taken for surer than this, in log-odds.
@@ -40,7 +41,7 @@ pub fn discovered_odds(usual: f64, [tested, exceptions]: [usize; 2]) -> f64 {
 pub fn basis(
     family: &str,
     estimate: f64,
-    signals: impl IntoIterator<Item = (&'static str, f64)>,
+    signals: impl IntoIterator<Item = (impl Into<Cow<'static, str>>, f64)>,
 ) -> Basis {
     let rounded = |number: f64| (number * 1000.0).round() / 1000.0;
     Basis {
@@ -48,7 +49,7 @@ pub fn basis(
         prior: rounded((estimate / (1.0 - estimate)).ln().clamp(-SUREST, SUREST)),
         signals: signals
             .into_iter()
-            .map(|(name, it)| (name, rounded(it)))
+            .map(|(name, it)| (name.into(), rounded(it)))
             .filter(|it| it.1 != 0.0)
             .collect(),
     }
@@ -56,13 +57,16 @@ pub fn basis(
 
 /// The chance of an error.
 pub fn calibrated(basis: &Basis) -> f64 {
-    let signals = basis.signals.iter().map(|(&name, &value)| (name, value));
+    let signals = basis.signals.iter().map(|(name, &value)| (&**name, value));
     let weighed = |(name, value): (&str, f64)| {
         WEIGHTS.get(&[&*basis.family, name]).map_or(0.0, |it| it * value)
     };
     let correction: f64 =
         [("bias", 1.0), ("prior", basis.prior)].into_iter().chain(signals).map(weighed).sum();
-    1.0 / (1.0 + (-basis.prior - correction).exp())
+    let chance = 1.0 / (1.0 + (-basis.prior - correction).exp());
+    // The prior is rounded. An estimate of 0.8 that is kept must still reach a threshold of 0.8.
+    let kept = (chance * 1000.0).round() / 1000.0;
+    if correction == 0.0 { kept } else { chance }
 }
 
 pub(crate) fn basis_of(evidence: &Evidence) -> Basis {
@@ -78,7 +82,7 @@ pub(crate) fn basis_of(evidence: &Evidence) -> Basis {
             (Origin::Known, _) => 0.98,
         });
     let own = if TEXT_FAULTS.contains(&&*evidence.code) { "text" } else { &evidence.code };
-    basis(evidence.family.unwrap_or(own), estimate, evidence.signals.iter().copied())
+    basis(evidence.family().unwrap_or(own), estimate, evidence.signals.iter().cloned())
 }
 
 pub(crate) fn of(evidence: &Evidence) -> f64 {
@@ -97,4 +101,16 @@ pub(crate) fn of_all<'a>(pieces: impl Iterator<Item = (&'a Evidence, f64)>) -> f
         *best = best.max(score);
     }
     best[0] + best[1] - best[0] * best[1]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_estimate_that_no_weight_corrects_is_the_score() {
+        for estimate in (1..100).map(|it| f64::from(it) / 100.0) {
+            assert_eq!(of(&Evidence::new("own", "A claim").with_estimate(estimate)), estimate);
+        }
+    }
 }

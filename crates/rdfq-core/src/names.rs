@@ -141,6 +141,20 @@ impl Names {
         }
     }
 
+    /// A value that takes the place of `old`. A new datatype or language alone would read as no change.
+    pub fn replacement(&self, old: Option<&Term>, new: &Term) -> String {
+        let (label, old) = (self.label(new), old.filter(|it| it.datatype().is_some()));
+        match (new.language(), new.datatype()) {
+            (Some(tag), _) if old.is_some_and(|it| it.language() != Some(tag)) => {
+                format!("{label}@{}", printable(tag))
+            }
+            (_, Some(datatype)) if old.is_some_and(|it| it.datatype() != Some(datatype)) => {
+                format!("{label} as {}", local_name(datatype))
+            }
+            _ => label,
+        }
+    }
+
     fn node_label(&self, term: &Term) -> String {
         match table::row_of(term.text()) {
             Some((table, row)) if table == table::LONE => return format!("row {row}"),
@@ -186,13 +200,19 @@ impl Names {
     /// The label that the data gives a node, in English if there is a choice.
     fn stated_label(&self, term: &Term) -> Option<&str> {
         let store = self.graph.store();
-        let node = store.id(term)?;
+        self.labelling(store.id(term)?).map(|[.., label]| store.term(label).text())
+    }
+
+    /// The triple that gives a node its label.
+    pub fn labelling(&self, node: TermId) -> Option<[TermId; 3]> {
+        let store = self.graph.store();
         self.label_properties.iter().find_map(|&property| {
-            let labels = store.objects(node, property).iter().map(|&label| store.term(label));
-            let mut literals = labels.filter(|label| label.kind() == TermKind::Literal);
-            let english =
-                literals.clone().find(|it| it.language().unwrap_or("en").starts_with("en"));
-            english.or_else(|| literals.next()).map(|label| label.text())
+            let labels = store.objects(node, property).iter().copied();
+            let mut literals = labels.filter(|&label| store.kind(label) == TermKind::Literal);
+            let is_english =
+                |&it: &TermId| store.term(it).language().unwrap_or("en").starts_with("en");
+            let label = literals.clone().find(is_english).or_else(|| literals.next())?;
+            Some([node, property, label])
         })
     }
 

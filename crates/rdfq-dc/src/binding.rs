@@ -2,6 +2,7 @@
 #![allow(missing_docs, reason = "internal")]
 
 use crate::bound::{BoundRule, Source, Test};
+use crate::check::change::affected;
 use crate::computed::Computed;
 use crate::context::members;
 use crate::rule::{Operand, Operator, Predicate, Rule};
@@ -9,6 +10,7 @@ use crate::rules::Rules;
 use rayon::prelude::*;
 use rdfq_check::Origin;
 use rdfq_core::internal::{Store, TermId, stand_ins, xsd};
+use rdfq_core::overlay::Overlay;
 use rdfq_core::path::Path;
 use rdfq_core::{Control, Error, Graph, Term};
 use rdfq_views::internal::relation::{Code, Relation, RowSet, Scale};
@@ -33,12 +35,35 @@ impl Binding {
     /// For all of the data, in which it can be told what stands for a missing value. Discovery
     /// passed over those, and so do its rules.
     pub(crate) fn whole(graph: &Graph, rules: &Rules, control: &Control) -> Result<Self, Error> {
-        let mut binding = Self::over(graph, rules, paths_of(rules, graph)?, control)?;
+        let binding = Self::over(graph, rules, paths_of(rules, graph)?, control)?;
+        Ok(binding.without_stand_ins(graph.store(), rules))
+    }
+
+    /// As [`whole`](Self::whole), for a graph as a change leaves it, which is not copied. The rules
+    /// must [see changes](Rule::sees_changes).
+    pub(crate) fn after(change: &Overlay, rules: &Rules, control: &Control) -> Result<Self, Error> {
+        let (graph, paths) = (change.graph(), paths_of(rules, change.graph())?);
+        let (store, changed) = (graph.store(), Vec::from_iter(change.changed_ids()));
+        let new = (store.term_count()..change.term_count()).map(|id| TermId(id as u32));
+        let outside =
+            with_constants(new.map(|id| change.term(id).to_term()).collect(), rules, store);
+        let affected = Vec::from_iter(affected(change, &changed, &paths));
+        let mut entities = entities(store, &paths);
+        entities.extend(affected.iter().filter(|&&it| !store.is_guest(it)));
+        entities.sort();
+        entities.dedup();
+        let scale = Arc::new(Scale::new(store, &outside));
+        let relation = Relation::amended(store, scale, entities, &paths, Some((change, &affected)));
+        let binding = Self { relation, paths, rules: Vec::new(), outside };
+        Ok(binding.bound(graph, rules, control)?.without_stand_ins(store, rules))
+    }
+
+    fn without_stand_ins(mut self, store: &Store, rules: &Rules) -> Self {
         let passes_over = |rule: &Rule| passes_over_stand_ins(rules, rule);
         if !rules.iter().any(passes_over) {
-            return Ok(binding);
+            return self;
         }
-        let (store, entities) = (graph.store(), binding.relation.entities());
+        let entities = self.relation.entities();
         let holders = |path: &Path| {
             let index = path.as_property().and_then(|it| store.property(store.id(it)?));
             let holders = index.into_iter().flat_map(|index| {
@@ -46,12 +71,11 @@ impl Binding {
             });
             Vec::from_iter(holders.filter_map(|it| entities.binary_search(it).ok()))
         };
-        let holders: Vec<_> = binding.paths.par_iter().map(holders).collect();
-        for (rule, bound) in rules.iter().zip(&mut binding.rules).filter(|it| passes_over(it.0)) {
+        let holders: Vec<_> = self.paths.par_iter().map(holders).collect();
+        for (rule, bound) in rules.iter().zip(&mut self.rules).filter(|it| passes_over(it.0)) {
             let is_own =
                 |path: &Path| rule.cells().any(|it| it.1 == path) || rule.context.contains(path);
-            let own =
-                binding.paths.iter().zip(&holders).filter(|it| !it.1.is_empty() && is_own(it.0));
+            let own = self.paths.iter().zip(&holders).filter(|it| !it.1.is_empty() && is_own(it.0));
             let void = RowSet::of(entities.len(), own.flat_map(|it| it.1).map(|&row| row as u32));
             if !void.is_empty() {
                 let all = bound.members.take().unwrap_or_else(|| RowSet::all(entities.len()));
@@ -59,7 +83,7 @@ impl Binding {
                     Some(RowSet::of(entities.len(), all.iter().filter(|&row| !void.contains(row))));
             }
         }
-        Ok(binding)
+        self
     }
 
     /// `paths` are all those of the rules. The graph need not have their properties.
@@ -70,22 +94,16 @@ impl Binding {
         control: &Control,
     ) -> Result<Self, Error> {
         let store = graph.store();
-        let mut outside = Vec::new();
-        let answers = [false, true].map(answer);
-        let answers = answers.iter().filter(|_| rules.iter().any(Rule::is_computed));
-        for value in rules.iter().flat_map(Rule::constants).chain(answers) {
-            if store.id(value).is_none() && !outside.contains(value) {
-                outside.push(value.clone());
-            }
-        }
+        let outside = with_constants(Vec::new(), rules, store);
         let scale = Arc::new(Scale::new(store, &outside));
         let relation = Relation::new(store, scale, entities(store, &paths), &paths);
-        let mut binding = Self { relation, paths, rules: Vec::new(), outside };
-        binding.rules = rules
-            .iter()
-            .map(|rule| binding.bind(rule, graph, control))
-            .collect::<Result<_, _>>()?;
-        Ok(binding)
+        Self { relation, paths, rules: Vec::new(), outside }.bound(graph, rules, control)
+    }
+
+    fn bound(mut self, graph: &Graph, rules: &Rules, control: &Control) -> Result<Self, Error> {
+        self.rules =
+            rules.iter().map(|it| self.bind(it, graph, control)).collect::<Result<_, _>>()?;
+        Ok(self)
     }
 
     /// There is none for a placeholder.
@@ -172,6 +190,18 @@ impl Binding {
     }
 }
 
+/// Adds the constants that the graph lacks.
+fn with_constants(mut outside: Vec<Term>, rules: &Rules, store: &Store) -> Vec<Term> {
+    let answers = [false, true].map(answer);
+    let answers = answers.iter().filter(|_| rules.iter().any(Rule::is_computed));
+    for value in rules.iter().flat_map(Rule::constants).chain(answers) {
+        if store.id(value).is_none() && !outside.contains(value) {
+            outside.push(value.clone());
+        }
+    }
+    outside
+}
+
 fn answer(holds: bool) -> Term {
     Term::typed(&holds.to_string(), xsd::BOOLEAN)
 }
@@ -209,6 +239,7 @@ fn entities(store: &Store, paths: &[Path]) -> Vec<TermId> {
             entities.extend(index.by_object().keys());
         }
     }
+    entities.retain(|&it| !store.is_guest(it));
     entities.sort();
     entities.dedup();
     entities

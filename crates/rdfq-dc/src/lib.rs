@@ -59,6 +59,8 @@ pub mod internal {
     pub use crate::binding::Binding;
     pub use crate::blame::{Blame, Judge};
     pub use crate::bound::{BoundRule, Source, Test};
+    pub use crate::check::cards::{Card, cards, is_false_key};
+    pub use crate::check::recount::{Recount, recount};
     pub use crate::check::spread::{Hand, check_bucket, deal, reach};
     pub use crate::check::{Outcome, evaluate};
     pub use crate::discovery::complete::spread::{

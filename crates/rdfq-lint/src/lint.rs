@@ -62,12 +62,10 @@ impl Lint {
     pub fn run(&self, graph: &Graph) -> Result<Report, Error> {
         let context = Context::new(graph).with_control(self.control.clone());
         let context = self.ontology.iter().fold(context, Context::with_ontology);
-        let gathered = |detectors: &[Arc<dyn Detector>]| {
-            let mut dossier = Dossier::new();
-            detectors.iter().try_for_each(|it| dossier.gather(&**it, &context)).map(|()| dossier)
-        };
+
         let [first, second] = passes::all(&self.switched_off, &self.control);
-        let (first, second) = rayon::join(|| gathered(&first), || gathered(&second));
+        let (first, second) =
+            rayon::join(|| Dossier::of(&first, &context), || Dossier::of(&second, &context));
         let mut dossier = first?;
         dossier.append(second?);
         Ok(Report { graph: graph.clone(), findings: dossier.into_findings(&context) })

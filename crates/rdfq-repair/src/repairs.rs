@@ -164,8 +164,11 @@ impl Repairs {
         for repair in &self.repairs {
             let (entity, property) =
                 (names.label(&repair.entity), names.property(&repair.property));
-            let (confidence, old, new) =
-                (percent(repair.confidence), value(&repair.old), value(&repair.new));
+            let (confidence, old) = (percent(repair.confidence), value(&repair.old));
+            let new = repair
+                .new
+                .as_ref()
+                .map_or(value(&None), |it| names.replacement(repair.old.as_ref(), it));
             writeln!(out, "\n{confidence:>6}  {entity} · {property} · {old} → {new}")?;
             repair.reasons.iter().try_for_each(|reason| writeln!(out, "        {reason}"))?;
             for (other, chance) in &repair.alternatives {

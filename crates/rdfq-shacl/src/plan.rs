@@ -205,7 +205,8 @@ impl Plan {
     }
 
     pub fn focus_nodes(&self, shape: usize) -> Vec<TermId> {
-        sorted(self.bound[shape].targets.iter().flat_map(|t| self.data.nodes_of(t)).collect())
+        let nodes = self.bound[shape].targets.iter().flat_map(|t| self.data.nodes_of(t));
+        sorted(nodes.filter(|&it| !self.data.graph.graph().store().is_guest(it)).collect())
     }
 
     /// Another focus node of the shape with the same values for all these properties.
@@ -222,11 +223,12 @@ impl Plan {
     }
 
     pub fn is_focus(&self, shape: usize, node: TermId) -> bool {
-        self.bound[shape].targets.iter().any(|target| match target {
-            Target::Node(own) => own.binary_search(&node).is_ok(),
-            Target::Class(classes) => self.data.has_type_among(node, classes),
-            Target::SubjectsOf(p) => !self.data.graph.objects(node, p[0]).is_empty(),
-            Target::ObjectsOf(p) => !self.data.graph.subjects(p[0], node).is_empty(),
-        })
+        !self.data.graph.graph().store().is_guest(node)
+            && self.bound[shape].targets.iter().any(|target| match target {
+                Target::Node(own) => own.binary_search(&node).is_ok(),
+                Target::Class(classes) => self.data.has_type_among(node, classes),
+                Target::SubjectsOf(p) => !self.data.graph.objects(node, p[0]).is_empty(),
+                Target::ObjectsOf(p) => !self.data.graph.subjects(p[0], node).is_empty(),
+            })
     }
 }

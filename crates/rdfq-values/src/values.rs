@@ -56,8 +56,7 @@ struct Pass(Values);
 impl Pass {
     fn doubts(&self, context: &Context) -> Vec<Evidence> {
         let data = &Data::new(context, &self.0);
-        let is_on_time =
-            || !context.control().is_out_of_time() && !context.control().is_cancelled();
+        let is_on_time = || context.control().check().is_ok();
         let of_column = |column| {
             OF_A_COLUMN.iter().filter(|_| is_on_time()).flat_map(move |it| it(data, column))
         };

@@ -1,7 +1,7 @@
 """A graph that is spread over the cluster, and the neighbourhoods of its entities."""
 
 from collections.abc import Iterator, Sequence
-from functools import reduce
+from functools import cached_property, reduce
 from itertools import groupby
 from operator import itemgetter
 
@@ -20,8 +20,18 @@ SUBCLASS = "<http://www.w3.org/2000/01/rdf-schema#subClassOf>"
 class Graph:
     """Triples on the cluster. They are parsed when a job first needs them, and then kept."""
 
-    def __init__(self, triples: DataFrame) -> None:
-        self._triples = triples.persist()
+    def __init__(self, lines: DataFrame) -> None:
+        """`lines` has the name of a source, and a line of N-Triples as bytes."""
+        self._lines = lines
+
+    @cached_property
+    def _triples(self) -> DataFrame:
+        def parse(_: int, batches: Rows) -> Iterator[list[str]]:
+            for rows in batches:
+                for file, lines in groupby(rows, itemgetter(0)):
+                    yield from _native.parse(file, b"\n".join(line for _, line in lines))
+
+        return map_rows(self._lines, parse, "s string, p string, o string").persist()
 
     def unpersist(self) -> None:
         """Frees the memory and the disk that the parsed triples take."""
@@ -33,16 +43,9 @@ def read_triples(spark: SparkSession, paths: str | Sequence[str]) -> Graph:
 
     The files are parts of one graph, so a blank node's label means the same in all.
     """
-
-    def parse(_: int, batches: Rows) -> Iterator[list[str]]:
-        for rows in batches:
-            for file, lines in groupby(rows, itemgetter(0)):
-                yield from _native.parse(file, b"\n".join(line for _, line in lines))
-
     text = spark.read.text(paths if isinstance(paths, str) else list(paths))
     # As bytes, so that text which is not UTF-8 gets the parser's error.
-    lines = text.select(sql.col("_metadata.file_path"), sql.col("value").cast("binary"))
-    return Graph(map_rows(lines, parse, "s string, p string, o string"))
+    return Graph(text.select(sql.col("_metadata.file_path"), sql.col("value").cast("binary")))
 
 
 def part_of(node: str, parts: int) -> Column:

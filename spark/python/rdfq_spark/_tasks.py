@@ -7,6 +7,7 @@ from itertools import islice
 from typing import Any
 
 import pyarrow as pa  # type: ignore[import-untyped]
+from py4j.protocol import Py4JJavaError  # type: ignore[import-untyped]
 from pyspark import TaskContext
 from pyspark.errors import PySparkException
 from pyspark.sql import DataFrame, SparkSession
@@ -17,6 +18,13 @@ from rdfq_spark import _native
 
 Rows = Iterator[list[Any]]
 """A partition, as lists of tuples."""
+
+
+def start_task() -> TaskContext:
+    context = TaskContext.get()
+    assert context is not None
+    _native.use_threads(max(1, int(context.cpus())))
+    return context
 
 
 def map_rows(
@@ -31,9 +39,7 @@ def map_rows(
     schema = to_arrow_schema(spark_schema)
 
     def run(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
-        context = TaskContext.get()
-        assert context is not None
-        _native.use_threads(max(1, int(context.cpus())))
+        context = start_task()
         given = (list(zip(*(it.to_pylist() for it in batch), strict=True)) for batch in batches)
         made = iter(task(context.partitionId(), given))
         while rows := list(islice(made, rows_per_batch)):
@@ -63,7 +69,7 @@ def plain_errors() -> Iterator[None]:
     """Raises what an executor refused as it was raised there, without Spark's traces around it."""
     try:
         yield
-    except PySparkException as error:
+    except (PySparkException, Py4JJavaError) as error:
         ours = re.search(r"RdfqError: (.*(?:\n {4}.*)*)", str(error))
         if ours is None:
             raise

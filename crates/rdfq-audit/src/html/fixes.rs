@@ -125,6 +125,10 @@ impl Fixes {
                 }
             }
         }
+    }
+
+    /// Describes the rows and blank nodes, so that a saved patch finds them again.
+    pub fn anchor(&mut self, terms: &mut Terms) {
         let mut mentions = Patch::new();
         for node in terms
             .list

@@ -68,7 +68,11 @@ pub(crate) fn write(report: &Report, mut out: impl Write) -> io::Result<()> {
         blame: &report.blame,
         rules: report.constraints().collect(),
         groups: list.groups().iter().map(|it| (it.id(), it.text(), it.count())).collect(),
-        kinds: kinds::charts(&report.graph, &names),
+        kinds: if report.whole.is_some() {
+            Vec::new()
+        } else {
+            kinds::charts(&report.graph, &names)
+        },
         listing: rows::Listing::of(report, &names),
     };
     let json = serde_json::to_string(&data)?;

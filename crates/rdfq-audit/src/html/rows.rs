@@ -108,6 +108,9 @@ impl<'a> Listing<'a> {
         };
         let mut findings = Vec::from_iter(list.iter().map(row));
         fixes.finish(&mut terms);
+        if report.whole.is_none() {
+            fixes.anchor(&mut terms);
+        }
 
         let (mut entities, mut plots, mut seen) =
             (Entities::default(), Plots::default(), vec![0; group_of.len()]);
@@ -129,7 +132,7 @@ impl<'a> Listing<'a> {
                 kind: finding.kind(),
                 line: finding.location().map(|it| it.excerpt()),
                 witnesses: finding.witnesses().iter().map(|it| terms.number(it)).collect(),
-                marks: plots.marks(finding, names),
+                marks: report.whole.is_none().then(|| plots.marks(finding, names)).flatten(),
             });
         }
         Self { findings, labels: terms.labels(names), terms: terms.list, entities, plots, fixes }

@@ -3,6 +3,7 @@
 use super::{Edit, Location, Safety};
 use crate::Term;
 use serde::Serialize;
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fmt;
 
@@ -73,7 +74,7 @@ pub struct Basis {
     /// The log-odds of an error before the weights are applied.
     pub prior: f64,
     /// The features that are not 0.
-    pub signals: BTreeMap<&'static str, f64>,
+    pub signals: BTreeMap<Cow<'static, str>, f64>,
 }
 
 /// What the scorer fills in.

@@ -97,6 +97,7 @@ fn part(whole: &Store, share: Share, new_ids: &mut [u32]) -> Store {
     let tables = BTreeSet::from_iter(properties.iter().filter_map(place).map(|[table, _]| table));
     let provenance = Provenance {
         prefixes: known.prefixes.clone(),
+        members: known.members.clone(),
         origins: stated.iter().map(|&at| known.origins[at as usize].clone()).collect(),
         tables: tables.into_iter().map(|at| known.tables[at].clone()).collect(),
         ..Provenance::default()

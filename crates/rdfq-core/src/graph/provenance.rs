@@ -7,7 +7,7 @@ use crate::vocabulary::{table, xsd};
 use crate::{Finding, Term, Triple};
 use rustc_hash::FxHashMap;
 use std::borrow::Cow;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 /// A file, and a graph within it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -25,6 +25,9 @@ pub struct File {
     pub labels: FxHashMap<String, String>,
 }
 
+/// Tells a node by its key.
+pub type Membership = Arc<dyn Fn(&str) -> bool + Send + Sync>;
+
 #[derive(Default)]
 pub struct Provenance {
     pub files: Vec<File>,
@@ -37,6 +40,8 @@ pub struct Provenance {
     /// What the reader decided on its own.
     pub notes: Vec<String>,
     pub tables: Vec<Table>,
+    /// If this is a piece of a larger graph, the nodes of which it has all the facts.
+    pub members: Option<Membership>,
     /// The positions of each property's table and column. It is made when first asked for, after
     /// which no table may be added.
     pub places: OnceLock<FxHashMap<Term, [usize; 2]>>,

@@ -26,6 +26,8 @@ pub struct Store {
     literal_values: Vec<Value>,
     /// In order.
     placeholders: Vec<TermId>,
+    /// By id. Empty unless this is a piece of a larger graph.
+    guests: Vec<bool>,
     fingerprints: OnceLock<Fingerprints>,
 }
 
@@ -45,8 +47,14 @@ impl Store {
         let literals = (0..kind_starts[0] as u32).into_par_iter().with_min_len(1024).map(TermId);
         let placeholders =
             literals.filter(|id| is_placeholder(TermRef::from_key(keys.get(id.index())))).collect();
+        let guests = provenance.members.as_ref().map_or(Vec::new(), |is_member| {
+            Vec::from_iter(
+                (0..keys.len()).map(|at| at >= kind_starts[1] && !is_member(keys.get(at))),
+            )
+        });
         Self {
             placeholders,
+            guests,
             keys,
             properties,
             triple_origins,
@@ -171,6 +179,18 @@ impl Store {
     /// Every term that is the subject of a triple, in order.
     pub fn all_subjects(&self) -> impl Iterator<Item = TermId> + '_ {
         (0..self.term_count() as u32).map(TermId).filter(|&id| self.signature_of(id).is_some())
+    }
+
+    /// Whether a piece of a larger graph has this node only for the sake of its neighbours. Some of
+    /// its facts are then missing, so no rule or shape tests it.
+    #[inline]
+    pub fn is_guest(&self, node: TermId) -> bool {
+        self.guests.get(node.index()) == Some(&true)
+    }
+
+    /// The subjects that are no [guests](Self::is_guest), in order.
+    pub fn entities(&self) -> impl Iterator<Item = TermId> + '_ {
+        self.all_subjects().filter(|&it| !self.is_guest(it))
     }
 
     pub fn signatures(&self) -> &[Signature] {

@@ -70,7 +70,8 @@ impl Patch {
             let property = &column.property;
             column.respelled.retain(|it| !respelt.contains(&(it.0 as usize, property.clone())));
         }
-        let provenance = Provenance { prefixes, tables, origins, ..Provenance::default() };
+        let members = store.provenance().members.clone();
+        let provenance = Provenance { prefixes, tables, origins, members, ..Provenance::default() };
         Ok(Graph::assemble(vec![part], provenance))
     }
 }

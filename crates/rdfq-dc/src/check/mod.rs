@@ -1,8 +1,10 @@
 //! Checking a graph against rules.
 
+pub(crate) mod cards;
 pub(crate) mod change;
 mod json;
 mod outcome;
+pub(crate) mod recount;
 mod report;
 pub(crate) mod spread;
 

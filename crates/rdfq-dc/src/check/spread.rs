@@ -8,7 +8,7 @@ use super::{Violations, evaluate};
 use crate::binding::{Binding, paths_of};
 use crate::rule::{Entity, Operand, Operator, Rule};
 use crate::rules::Rules;
-use rdfq_core::internal::{Names, TermId, Value};
+use rdfq_core::internal::{Names, Store, TermId, Value};
 use rdfq_core::path::Path;
 use rdfq_core::path::internal::Reach;
 use rdfq_core::pipeline::internal::digest;
@@ -26,6 +26,17 @@ pub struct Hand {
     pub buckets: Vec<u32>,
     /// Each value after the position of its path among the rule's.
     pub cells: Vec<(u32, Term)>,
+}
+
+/// The same for equal values, however they are written and whichever graph has them.
+pub(super) fn hash_of_value(store: &Store, id: TermId) -> u64 {
+    let value = match store.value(id) {
+        // Adding zero makes the two zeros one.
+        Value::Number(number) if !number.to_f64().is_nan() => (number.to_f64() + 0.0).into(),
+        Value::Time(time) => time.first().to_string().into(),
+        _ => store.term(id).to_term().into(),
+    };
+    digest([&value]) as u64
 }
 
 fn own_paths(rule: &Rule) -> Vec<Path> {
@@ -77,17 +88,7 @@ pub fn deal(
         let term = |&code: &Code| relation.scale().term(code);
         relation.values(&relation.cell(row, column)).iter().map(term).collect::<Vec<_>>()
     };
-    let hash = |id: TermId| {
-        let parts: Vec<_> = match store.value(id) {
-            // Adding zero makes the two zeros one.
-            Value::Number(number) if !number.to_f64().is_nan() => {
-                vec![(number.to_f64() + 0.0).into()]
-            }
-            Value::Time(time) => vec![time.first().to_string().into()],
-            _ => vec![store.term(id).to_term().into()],
-        };
-        (digest(&parts) % u128::from(buckets)) as u32
-    };
+    let hash = |id: TermId| (hash_of_value(store, id) % u64::from(buckets)) as u32;
     let hands =
         (0..).zip(rules).zip(&binding.rules).map(|((position, rule), bound): ((u32, _), _)| {
             let columns: Vec<_> = own_paths(rule)

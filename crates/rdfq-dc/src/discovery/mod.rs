@@ -16,6 +16,10 @@ use rdfq_core::{Control, Error, Graph, Term};
 use rdfq_views::{Sparsity, Views};
 use table::Table;
 
+const DEFAULT_TOLERANCE: f64 = 0.05;
+/// The share of repeats that a discovered key may have by default.
+pub(crate) const KEY_TOLERANCE: f64 = DEFAULT_TOLERANCE * meaningful::STRICT;
+
 /// Finds the rules that a graph follows, with no schema to go by.
 ///
 /// ```
@@ -217,7 +221,8 @@ impl Discovery {
 
     fn thresholds(&self, graph: &Graph) -> Result<Thresholds, Error> {
         let tolerance_counts_pairs = self.mode == Mode::Complete;
-        let tolerance = self.tolerance.unwrap_or(if tolerance_counts_pairs { 0.0 } else { 0.05 });
+        let tolerance =
+            self.tolerance.unwrap_or(if tolerance_counts_pairs { 0.0 } else { DEFAULT_TOLERANCE });
         check_share("tolerance", tolerance)?;
         for (is_senseless, option, cause) in [
             (tolerance == 1.0, "tolerance", "at 1 anything is a rule; give a share below 1"),
@@ -229,8 +234,7 @@ impl Discovery {
                 return Err(Error::invalid_option(option, cause));
             }
         }
-        let subjects: usize =
-            graph.store().signatures().iter().map(|signature| signature.subjects).sum();
+        let subjects = graph.store().entities().count();
         let min_support =
             self.min_support.unwrap_or(((subjects as f64).sqrt() / 2.0).ceil().max(1.0) as usize);
         Ok(Thresholds { min_support, tolerance, tolerance_counts_pairs })

@@ -64,7 +64,10 @@ impl<'a> Table<'a> {
     pub fn new(graph: &'a Graph, names: &Names, options: &Discovery, min_support: usize) -> Self {
         let store = graph.store();
         let is_relative = options.mode == Mode::Meaningful && options.min_support.is_none();
-        let support = |index: &PropertyIndex| match index.by_subject().groups().count() {
+        let owners = |it: &PropertyIndex| {
+            it.by_subject().groups().filter(|it| !store.is_guest(it.0)).count()
+        };
+        let support = |index: &PropertyIndex| match owners(index) {
             subjects if subjects >= min_support => Some(min_support),
             subjects => {
                 (is_relative && belongs_to_a_class(store, index, subjects)).then_some(subjects / 2)
@@ -75,7 +78,7 @@ impl<'a> Table<'a> {
         let step = |column: usize| Path::Property(store.term(properties[column].id()).to_term());
         let mut paths: Vec<_> = (0..properties.len()).map(step).collect();
         let mut first_steps = vec![None; paths.len()];
-        let mut entities: Vec<_> = store.all_subjects().collect();
+        let mut entities: Vec<_> = store.entities().collect();
         if options.mode == Mode::Meaningful {
             for (first, second) in two_step_paths(store, &properties, min_support) {
                 paths.push(Path::Sequence(vec![step(first), step(second)]));

@@ -14,8 +14,8 @@ use rdfq_core::internal::{Names, Stop, TermId, xsd};
 use rdfq_core::patch::Patch;
 use rdfq_core::path::Path;
 use rdfq_core::{Control, Error};
-use rdfq_dc::internal::{Binding, BoundRule, Outcome, Source, Test, evaluate};
-use rdfq_dc::{Check, Entity, Operator, Rule, Rules, Violations};
+use rdfq_dc::internal::{Binding, BoundRule, Outcome, Source, Test, evaluate, recount};
+use rdfq_dc::{Entity, Operator, Rule, Rules};
 use rdfq_views::internal::relation::Relation;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -453,32 +453,21 @@ impl<'a> RuleSet<'a> {
         if patch.is_empty() || !self.all_checked().any(|(rule, ..)| is_touched(rule)) {
             return Ok(Some(standings));
         }
-        // A whole copy of the graph would be the peak of an audit's memory.
-        let touched = || self.all_checked().map(|it| it.0).filter(|it| is_touched(it));
-        let needs_all = touched().any(Rule::reaches_any_entity);
-        let needed: BTreeSet<_> = touched().flat_map(Rule::properties).collect();
-        let repaired =
-            &patch.apply_within(&self.data.graph, |it| needs_all || needed.contains(it))?;
-        // A repair may have removed a property's last value, and the rules on it then test nothing.
-        let left: Vec<_> = repaired.properties().collect();
-        let applies = |rule: &Rule| rule.properties().all(|it| left.binary_search(it).is_ok());
         let mut outcomes = self.outcomes.iter();
-        let rules = self.rules.filtered(|rule| {
-            outcomes.next().is_some_and(Option::is_some) && is_touched(rule) && applies(rule)
-        });
-        let report = Check::new().with_control(control.clone()).run(repaired, &rules)?;
-        let mut results = report.rules().iter();
-        for (standing, (rule, ..)) in
-            standings.iter_mut().zip(self.all_checked()).filter(|(_, it)| is_touched(it.0))
-        {
-            let violations = if applies(rule) { results.next() } else { None };
-            standing.after = violations.map_or(0, Violations::count);
-            if let Some(violations) = violations.filter(|_| standing.after > standing.before) {
-                standing.violators = violations.entities();
-                standing.violators.sort_unstable();
-            }
+        let rules = self
+            .rules
+            .filtered(|it| outcomes.next().is_some_and(Option::is_some) && is_touched(it));
+        let touched =
+            standings.iter_mut().zip(self.all_checked()).filter(|(_, it)| is_touched(it.0));
+        let touched = Vec::from_iter(touched.map(|it| it.0));
+        let before = Vec::from_iter(touched.iter().map(|it| it.before));
+        let Some(recounts) = recount(&self.data.graph, patch, &rules, &before, control)? else {
+            return Ok(None);
+        };
+        for (standing, recount) in touched.into_iter().zip(recounts) {
+            (standing.after, standing.violators) = (recount.violations, recount.violators);
         }
-        Ok((report.rules().len() == rules.len()).then_some(standings))
+        Ok(Some(standings))
     }
 
     /// Factors for every variable in a rule's columns, since a repair must not break a rule either.

@@ -131,7 +131,7 @@ impl Discovery {
         self.check()?;
         let mut data = Data::new(Overlay::new(graph));
         data.index_datatypes(COMMON_DATATYPES.into_iter());
-        let subjects = graph.store().all_subjects().count();
+        let subjects = graph.store().entities().count();
         let min_support = self.min_support.unwrap_or((subjects / 1000).clamp(2, 50));
         let targets = Targets::enumerate(&data, subjects, min_support, &self.control);
         let is_capped = AtomicBool::new(false);

@@ -55,10 +55,10 @@ impl Targets {
         control: &Control,
     ) -> Self {
         let (graph, store) = (&data.graph, data.graph.graph().store());
-
         let extents = store.class_extents(control);
         let (mut all, mut lineages) = (Vec::new(), FxHashMap::<_, Vec<_>>::default());
-        for Extent { class: term, subclasses, instances: nodes } in extents.all {
+        for Extent { class: term, subclasses, instances: mut nodes } in extents.all {
+            nodes.retain(|&it| !store.is_guest(it));
             subclasses.into_iter().for_each(|below| lineages.entry(below).or_default().push(term));
             all.push(Entities { selector: Selector::Class, term, nodes, is_sort: true });
         }
@@ -74,7 +74,8 @@ impl Targets {
             let ends = [(Selector::SubjectsOf, index.by_subject().keys())].into_iter();
             ends.chain(is_link.then_some((Selector::ObjectsOf, objects))).map(
                 move |(selector, keys)| {
-                    let nodes = sorted(keys.to_vec());
+                    let nodes =
+                        sorted(keys.iter().copied().filter(|&it| !store.is_guest(it)).collect());
                     let untyped = nodes.iter().filter(is_untyped).count();
                     let is_sort = untyped as f64 > MOST_UNTYPED * nodes.len() as f64
                         || term == data.rdf_type && has_many_classes;

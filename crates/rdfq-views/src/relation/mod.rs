@@ -12,6 +12,7 @@ pub use scale::{Code, Comparison, Family, Scale};
 
 use rayon::prelude::*;
 use rdfq_core::internal::{Edges, Store, TermId};
+use rdfq_core::overlay::Overlay;
 use rdfq_core::path::Path;
 use rdfq_core::path::internal::Walk;
 use rustc_hash::FxHashMap;
@@ -82,9 +83,24 @@ impl Draft {
 impl Relation {
     /// The values of `entities`, which must be distinct, along `paths`.
     pub fn new(store: &Store, scale: Arc<Scale>, entities: Vec<TermId>, paths: &[Path]) -> Self {
-        let mut row_of = vec![u32::MAX; store.term_count()];
-        for (row, entity) in entities.iter().enumerate() {
-            row_of[entity.index()] = row as u32;
+        Self::amended(store, scale, entities, paths, None)
+    }
+
+    /// As [`new`](Self::new), but the values of some entities are those after a change. They are
+    /// given in order, and the scale has the change's new terms.
+    pub fn amended(
+        store: &Store,
+        scale: Arc<Scale>,
+        entities: Vec<TermId>,
+        paths: &[Path],
+        change: Option<(&Overlay, &[TermId])>,
+    ) -> Self {
+        let (mut row_of, mut changed) = (vec![u32::MAX; store.term_count()], Vec::new());
+        for (row, &entity) in (0..).zip(&entities) {
+            match change.filter(|(_, affected)| affected.binary_search(&entity).is_ok()) {
+                Some(_) => changed.push((row, entity)),
+                None => row_of[entity.index()] = row,
+            }
         }
         let draft = |path: &Path| {
             let (mut draft, mut codes) = (Draft::default(), Vec::new());
@@ -93,11 +109,14 @@ impl Relation {
                 codes.extend(values.iter().filter_map(|&value| scale.code(value)));
                 draft.push(row, &mut codes);
             };
+            if let Some((change, _)) = change {
+                let walk = Walk::new(path, change);
+                changed.iter().for_each(|&(row, entity)| add(row, &walk.ends(&[entity], change)));
+            }
             let (first, rest) = split_first_step(Walk::new(path, store), store);
             let Some(first) = first else {
-                (0..)
-                    .zip(&entities)
-                    .for_each(|(row, &entity)| add(row, &rest.ends(&[entity], store)));
+                let rows = (0..).map(TermId).zip(&row_of).filter(|it| *it.1 != u32::MAX);
+                rows.for_each(|(entity, &row)| add(row, &rest.ends(&[entity], store)));
                 return draft;
             };
             for (entity, values) in first.groups() {

@@ -97,7 +97,9 @@ impl Scale {
         });
 
         let unordered_code = |(id, term, _): (TermId, TermRef<'_>, _)| {
-            if is_placeholder(term) { PLACEHOLDER } else { family_starts[2] + id.0 }
+            let is_void =
+                if id.0 < term_count { store.is_placeholder(id) } else { is_placeholder(term) };
+            if is_void { PLACEHOLDER } else { family_starts[2] + id.0 }
         };
         let mut literal_codes: Vec<Code> = terms.map(unordered_code).collect();
         let mut outside_codes = literal_codes.split_off(literal_codes.len() - outside.len());

@@ -35,7 +35,7 @@ use std::sync::OnceLock;
 use std::sync::atomic::AtomicBool;
 
 /// The share of the tolerance that is left to rules of which there are many to try.
-const STRICT: f64 = 0.2;
+pub(super) const STRICT: f64 = 0.2;
 
 /// A rule that is sound on a sample.
 struct Candidate {
