@@ -1,59 +1,7 @@
-//! The `rdfq` command: arguments, progress and printing over the library.
-#![allow(
-    clippy::disallowed_macros,
-    clippy::disallowed_methods,
-    clippy::disallowed_types,
-    reason = "this crate owns the terminal"
-)]
+//! The `rdfq` command.
 
-mod auditing;
-mod changes;
-mod commands;
-mod copy;
-mod corrections;
-mod failure;
-mod hints;
-mod import_options;
-mod input;
-mod interrupt;
-mod memory;
-mod output;
-mod project;
-mod repairing;
-mod results;
-mod session;
-mod shape_options;
-mod sparsity;
-mod targets;
-
-use clap::Parser;
-use session::{Session, Settings};
 use std::process::ExitCode;
 
-/// Finds the rules that a knowledge graph or a table follows, the facts that break them, and fixes.
-#[derive(Parser)]
-#[command(
-    name = "rdfq",
-    version,
-    after_help = "Examples:
-  rdfq audit people.ttl.gz --out audit
-  rdfq rules tax.csv --top 20
-  rdfq help audit"
-)]
-struct Arguments {
-    #[command(subcommand)]
-    command: commands::Command,
-    #[command(flatten)]
-    settings: Settings,
-}
-
 fn main() -> ExitCode {
-    let run = |arguments: Arguments| arguments.command.run(&Session::start(&arguments.settings)?);
-    match project::arguments().and_then(run) {
-        Ok(outcome) => outcome.into(),
-        Err(error) => {
-            failure::print(&error);
-            ExitCode::from(2)
-        }
-    }
+    rdfq_cli::run(std::env::args_os().collect()).into()
 }

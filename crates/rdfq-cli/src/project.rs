@@ -33,8 +33,7 @@ impl Ignored {
 }
 
 /// Those of the command line, after those of the nearest `rdfq.toml` if they name no DATA.
-pub fn arguments() -> Result<Arguments> {
-    let typed = Vec::from_iter(std::env::args_os());
+pub fn arguments(typed: Vec<OsString>) -> Result<Arguments> {
     let error = match Arguments::try_parse_from(&typed) {
         Ok(arguments) => return Ok(arguments),
         Err(error) => error,

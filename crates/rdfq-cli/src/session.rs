@@ -9,7 +9,6 @@ use rdfq::{Control, Incomplete, Progress, Verdict};
 use std::collections::HashSet;
 use std::fmt::Display;
 use std::num::NonZeroU16;
-use std::process::ExitCode;
 use std::sync::Mutex;
 use std::time::Duration;
 
@@ -146,12 +145,12 @@ impl From<Verdict> for Outcome {
     }
 }
 
-impl From<Outcome> for ExitCode {
+impl From<Outcome> for u8 {
     fn from(outcome: Outcome) -> Self {
-        Self::from(match outcome {
+        match outcome {
             Outcome::Done => 0,
             Outcome::Violations => 1,
             Outcome::CutShort => 3,
-        })
+        }
     }
 }
