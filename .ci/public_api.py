@@ -49,7 +49,8 @@ def main(docs: Path) -> None:
     root = Path(__file__).parents[1]
     for manifest in [root / "Cargo.toml", *sorted(root.glob("crates/*/Cargo.toml"))]:
         keys = tomllib.loads(manifest.read_text())
-        print(f"features of {keys['package']['name']}:", *keys.get("features", ["none"]))
+        features = [it for it in keys.get("features", ["none"]) if not it.startswith("_")]
+        print(f"features of {keys['package']['name']}:", *features)
 
 
 if __name__ == "__main__":

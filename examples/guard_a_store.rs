@@ -1,7 +1,7 @@
 //! Puts a monitor before the writes of an Oxigraph store, and refuses a bad transaction.
 //!
 //! ```sh
-//! cargo run --features oxigraph-example --example guard_a_store
+//! cargo run --features _oxigraph --example guard_a_store
 //! ```
 #![allow(clippy::disallowed_macros, reason = "an example prints")]
 

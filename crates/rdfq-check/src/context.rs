@@ -177,6 +177,7 @@ impl Context {
     }
 
     /// Each distinct IRI that starts with `namespace`.
+    #[doc(hidden)]
     pub fn iris_in(&self, namespace: &str) -> impl ExactSizeIterator<Item = Node> + use<> {
         self.store().ids_starting_with(&format!("<{namespace}")).map(Node)
     }
@@ -231,6 +232,7 @@ impl Context {
     }
 
     /// For a table's column, the type that nearly all its cells have.
+    #[doc(hidden)]
     pub fn column_type(&self, property: Node) -> Option<ColumnType> {
         self.store().provenance().column(&self.term(property)).map(|column| column.column_type)
     }
@@ -249,11 +251,13 @@ impl Context {
     }
 
     /// A property's own words: its label if its name is a code, and never a prefix.
+    #[doc(hidden)]
     pub fn bare_name(&self, property: Node) -> String {
         self.names.bare_name(&self.term(property))
     }
 
     /// An IRI as Turtle writes it, with a prefix if the data has one for it.
+    #[doc(hidden)]
     pub fn prefixed(&self, iri: &str) -> String {
         self.names.turtle(&Term::iri(iri))
     }

@@ -83,6 +83,7 @@ impl Dossier {
     }
 
     /// Adds all that `other` holds, as when detectors have run side by side.
+    #[doc(hidden)]
     pub fn append(&mut self, other: Self) {
         self.evidence.extend(other.evidence);
         self.incomplete = self.incomplete.take().or(other.incomplete);

@@ -117,6 +117,7 @@ impl Evidence {
 
     /// Records a number that tells how far this case can be believed. It shows in the finding's JSON,
     /// and the scores of the built-in checks are fitted on such numbers.
+    #[doc(hidden)]
     pub fn with_signal(mut self, name: &'static str, value: f64) -> Self {
         self.signals.extend(value.is_finite().then_some((name.into(), value)));
         self

@@ -67,9 +67,11 @@ pub use rdfq_core::{
     TermKind, Triple,
 };
 pub use role::Role;
+#[doc(hidden)]
 pub use spellings::Spellings;
 
 /// Numbers and lists as the reasons of the built-in detectors write them.
+#[doc(hidden)]
 pub mod prose {
     #[doc(inline)]
     pub use rdfq_core::internal::{count, list, percent, thousands};

@@ -41,6 +41,7 @@ pub enum Role {
 
 impl Role {
     /// Whether each entity has a value of its own, which no vote of others can overrule.
+    #[doc(hidden)]
     pub fn is_quantity(self) -> bool {
         matches!(self, Self::Count | Self::Measure | Self::Coordinate)
     }

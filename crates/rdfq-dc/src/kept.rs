@@ -12,6 +12,7 @@ use rdfq_core::{Error, Graph, Term};
 impl Rules {
     /// As [`parse`](Self::parse), but a property that `graph` lacks is an error only when its rule
     /// is checked. An audit can then tell that the property has vanished.
+    #[doc(hidden)]
     pub fn parse_deferring_unknown(file: &str, text: &str, graph: &Graph) -> Result<Self, Error> {
         let names = Names::new(graph);
         let rules = syntax::parse(file, text, graph, &names)?;

@@ -49,11 +49,12 @@ impl Lint {
     }
 
     /// The ontology, if one was given.
+    #[doc(hidden)]
     pub fn ontology(&self) -> Option<&Graph> {
         self.ontology.as_ref()
     }
 
-    /// The checks that are on, for a [`Context`] that has the [`ontology`](Self::ontology).
+    /// The checks that are on, for a [`Context`] that has the same ontology.
     pub fn detectors(&self) -> Vec<Arc<dyn Detector>> {
         passes::all(&self.switched_off, &self.control).concat()
     }

@@ -54,6 +54,7 @@ impl Ontology {
     }
 
     /// The ontology that was given beside the data.
+    #[doc(hidden)]
     pub fn given(&self) -> Option<&Graph> {
         self.given.as_ref()
     }
@@ -112,6 +113,7 @@ impl Ontology {
 
     /// The facts that break axioms, those of common vocabularies included, and the reason if some
     /// axioms could not be checked.
+    #[doc(hidden)]
     pub fn breaches(&self) -> (Vec<Evidence>, Option<String>) {
         let axioms = axioms(self);
         let reason = "the class hierarchy is too deep to check the axioms about classes";
