@@ -34,13 +34,13 @@ def growth(bench: Bench, command: str, repeats: int) -> None:
     )
 
 
-def multiply(graph: Path, larger: Path) -> None:
-    """Writes copies that share their properties, and no entities or literals."""
+def multiply(graph: Path, larger: Path, copies: int = COPIES) -> None:
+    """Writes copies that share their vocabulary and typed values, and no entities or text."""
     mark = b"\0"
     with graph.open("rb") as lines:
         marked = b"".join(mark_terms(line, mark) for line in lines)
     with larger.open("wb") as out:
-        for copy in range(COPIES):
+        for copy in range(copies):
             out.write(marked.replace(mark, b"%d" % copy))
 
 
@@ -52,4 +52,6 @@ def mark_terms(line: bytes, mark: bytes) -> bytes:
     match = TRIPLE.match(line)
     if match is None:
         return line
-    return match[1] + mark + match[2] + match[3] + mark + line[match.end() :]
+    rest = line[match.end() :]
+    is_shared = b"#type>" in match[2] or b'"^^<' in rest
+    return match[1] + mark + match[2] + match[3] + (b"" if is_shared else mark) + rest

@@ -1,5 +1,6 @@
 """A cluster of two executor processes, and the same jobs in one process to compare with."""
 
+import gzip
 import json
 import os
 import subprocess
@@ -45,10 +46,18 @@ def corpus():
 
 
 def rdfq(*arguments, format="json"):
-    command = [os.environ["RDFQ"], *map(str, arguments), "--quiet", "--format", format]
+    command = [os.environ["RDFQ"], *map(str, arguments), "--quiet"]
+    command += ["--format", format] if format else []
     done = subprocess.run(command, capture_output=True, text=True, check=False)
     assert done.returncode in (0, 1), done.stderr
     return json.loads(done.stdout) if format == "json" else done.stdout
+
+
+def plain(path, folder, lines=None):
+    """Spark cannot split a gzipped file between tasks."""
+    copy = folder / path.stem
+    copy.write_bytes(b"".join(gzip.open(path).readlines()[:lines]))
+    return str(copy)
 
 
 def executors():
@@ -58,9 +67,9 @@ def executors():
     return [it for it in live if "CoarseGrainedExecutorBackend" in " ".join(it.cmdline())]
 
 
-@pytest.fixture(params=["calm", "an executor is killed"])
-def weather(request, spark):
-    """A context in which, or not, an executor dies while a stage is half done."""
+@pytest.fixture
+def mishap(spark):
+    """A context in which an executor dies while a stage is half done."""
     tracker, killed, over = spark.sparkContext.statusTracker(), [], threading.Event()
 
     def kill_midway():
@@ -73,9 +82,6 @@ def weather(request, spark):
 
     @contextmanager
     def context():
-        if request.param == "calm":
-            yield
-            return
         deadline = time.monotonic() + 120
         while len(executors()) < 2 and time.monotonic() < deadline:
             time.sleep(0.2)

@@ -1,4 +1,4 @@
-"""Each job gives what it gives in one process."""
+"""Each job gives what it gives in one process, also when an executor is killed midway."""
 
 import gzip
 import json
@@ -7,18 +7,11 @@ from pathlib import Path
 
 import pytest
 import rdfq_spark
-from conftest import rdfq
+from conftest import plain, rdfq
 from rdfq_spark import RdfqError, read_triples
 
 SAMPLES = Path(__file__).parents[2] / "examples/data"
 PREFIXES = "PREFIX : <urn:> PREFIX sh: <http://www.w3.org/ns/shacl#>\n"
-
-
-def plain(path, folder, lines=None):
-    """Spark cannot split a gzipped file between tasks."""
-    copy = folder / path.stem
-    copy.write_bytes(b"".join(gzip.open(path).readlines()[:lines]))
-    return str(copy)
 
 
 def file(folder, name, text):
@@ -26,7 +19,7 @@ def file(folder, name, text):
     return str(folder / name)
 
 
-def test_a_pipeline(spark, corpus, weather, tmp_path):
+def test_a_pipeline(spark, corpus, mishap, tmp_path):
     bad = file(tmp_path, "bad.jsonl", "{")
     paths = json.dumps(
         [str(corpus / "text/long-tail/documents.jsonl.gz"), bad, str(SAMPLES / "gazetteer")]
@@ -41,31 +34,31 @@ def test_a_pipeline(spark, corpus, weather, tmp_path):
     for folder in here, there:
         folder.mkdir()
     expected = rdfq("extract", file(here, "p.toml", text))
-    with weather():
+    with mishap():
         assert rdfq_spark.extract(spark, file(there, "p.toml", text), parts=8) == expected
     for name, opened in ("out.nt", open), ("l.jsonl.gz", gzip.open):
         lines = [line for part in (there / name).glob("part-*") for line in opened(part, "rb")]
         assert len(lines) > 5000 and sorted(lines) == sorted(opened(here / name, "rb"))
 
 
-def test_views(spark, corpus, weather, tmp_path):
+def test_views(spark, corpus, mishap, tmp_path):
     data = plain(corpus / "graphs/codex-m.nt.gz", tmp_path, 80_000)
-    with weather():
+    with mishap():
         found = rdfq_spark.views(read_triples(spark, data))
     assert len(found["views"]) > 20 and found == rdfq("views", data)
 
 
-def test_discovery(spark, corpus, weather, tmp_path):
+def test_discovery(spark, corpus, mishap, tmp_path):
     data = plain(corpus / "graphs/fb13-people.nt.gz", tmp_path, 6000)
     options = ["--all", "--predicates=same,single,constant", "--min-support=150"]
-    with weather():
+    with mishap():
         graph, kinds = read_triples(spark, data), ["same", "single", "constant"]
         found = rdfq_spark.discover_rules(graph, predicates=kinds, min_support=150, parts=8)
     assert len(found.document["rules"]) > 20 and found.document == rdfq("rules", data, *options)
     assert found.rule_file == rdfq("rules", data, *options, format="dc")
 
 
-def test_checking(spark, corpus, weather, tmp_path):
+def test_checking(spark, corpus, mishap, tmp_path):
     data = plain(corpus / "graphs/fb13-people.nt.gz", tmp_path, 40_000)
     rules = """PREFIX : <http://example.org/fb13/prop/>
         DENY a.:place_of_birth = b.:place_of_birth AND a.:nationality != b.:nationality
@@ -76,7 +69,7 @@ def test_checking(spark, corpus, weather, tmp_path):
         DENY a.:spouse PRESENT AND a.:gender ABSENT
         DENY a.:cause_of_death != b.:cause_of_death AND a.:ethnicity != b.:ethnicity"""
     rules = file(tmp_path, "r.dc", rules)
-    with weather():
+    with mishap():
         found = rdfq_spark.check(read_triples(spark, data), rules, parts=5)
         entities = found.entities.collect()
     for rule, expected in enumerate(rdfq("check", data, "--rules", rules)["rules"]):
@@ -97,14 +90,14 @@ def same_results(found, data, shapes):
     return len(results)
 
 
-def test_validation(spark, corpus, weather, tmp_path):
+def test_validation(spark, corpus, mishap, tmp_path):
     data = tmp_path / "hito.nt"
     turtle = plain(corpus / "graphs/hito.ttl.gz", tmp_path)
     subprocess.run(["oxigraph", "convert", "--from-file", turtle, "--to-file", data], check=True)
     shapes = file(
         tmp_path, "s.ttl", rdfq("shapes", data, "--depth=2", "--tolerance=0.1", format="turtle")
     )
-    with weather():
+    with mishap():
         found = rdfq_spark.validate(read_triples(spark, str(data)), shapes, parts=6)
     assert same_results(found, data, shapes) > 20
 

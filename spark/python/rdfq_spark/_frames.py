@@ -49,9 +49,15 @@ def _of_table(frame: DataFrame, key: str) -> DataFrame:
 
     def lines(field: types.StructField) -> Column:
         cell, kind = _column(field.name), field.dataType
-        values, kind = (cell, kind.elementType) if isinstance(kind, types.ArrayType) else (sql.array(cell), kind)
+        values, kind = (
+            (cell, kind.elementType)
+            if isinstance(kind, types.ArrayType)
+            else (sql.array(cell), kind)
+        )
         start = sql.concat(row, sql.lit(f" <{NAMESPACE}column:{quote(field.name, safe='')}> "))
-        made = sql.transform(values, lambda it: sql.concat(start, _literal(it, kind, field.name), sql.lit(" .")))
+        made = sql.transform(
+            values, lambda it: sql.concat(start, _literal(it, kind, field.name), sql.lit(" ."))
+        )
         return sql.coalesce(made, sql.array().cast("array<string>"))
 
     cells = frame.select(sql.explode(sql.concat(*map(lines, frame.schema))).alias("line"))
@@ -85,5 +91,7 @@ def _literal(value: Column, kind: types.DataType, name: str) -> Column:
         case types.TimestampType():
             datatype, text = "dateTime", sql.date_format(value, "yyyy-MM-dd'T'HH:mm:ss.SSSSSSXXX")
         case _:
-            raise RdfqError(f"the column {name} holds {kind.simpleString()}; drop it or make it text")
+            raise RdfqError(
+                f"the column {name} holds {kind.simpleString()}; drop it or make it text"
+            )
     return sql.concat(sql.lit('"'), text, sql.lit(f'"^^<{XSD}{datatype}>'))
