@@ -194,3 +194,12 @@ def test_duplicates_say_their_rows():
     frame = pd.DataFrame(columns, index=range(100, 150)).iloc[[*range(50), 4]]
     [cluster] = rdfq.duplicates(frame).clusters
     assert (cluster.rows, cluster.labels) == ([4, 50], [104, 104])
+
+
+@pytest.mark.parametrize("dtype", [pl.String, pl.Categorical])
+def test_arrow_with_views_of_text(dtype):
+    frame = pl.DataFrame(shops()).cast({"city": dtype})
+    table = frame.to_arrow(compat_level=pl.CompatLevel.newest())
+    report = rdfq.audit(table)
+    fixed = report.fixed(accept=report.findings)
+    assert (fixed.schema, fixed["city"][7].as_py()) == (table.schema, "York")

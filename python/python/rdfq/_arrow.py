@@ -39,7 +39,12 @@ class ArrowTable(Frame):
             or isinstance(kind, pa.BaseExtensionType)
         ):
             raise self._refuse_column(name, kind)
-        return column.cast(pa.large_string()) if str(column.type) == "string_view" else column
+        if str(kind) != "string_view":
+            return column
+        # The writer cannot take views, which are how Polars holds text.
+        if pa.types.is_dictionary(column.type):
+            column = column.cast(pa.dictionary(column.type.index_type, pa.large_string()))
+        return column.cast(pa.large_string())
 
     def _fixed(self, report: _native.Report, accepted: Accepted) -> object:
         table = self._table

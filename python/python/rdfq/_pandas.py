@@ -65,7 +65,7 @@ class PandasFrame(Frame):
         kinds = set(map(type, cells))
         for kind in kinds:
             if issubclass(kind, Collection) and not issubclass(kind, str):
-                raise self._refuse_column(name, f"a {kind.__name__}")
+                raise self._refuse_column(name, f"values of the type {kind.__name__}")
         return cells if kinds == {str} else list(map(str, cells))
 
     def _label(self, row: int) -> object:

@@ -25,8 +25,8 @@ class Record:
             raise AttributeError(f"{type(self).__name__} has no key {key!r}")
         return self[key]
 
-    def __contains__(self, key: str) -> bool:
-        return key in self._keys
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._keys)
 
     def __dir__(self) -> Iterable[str]:
         return [*super().__dir__(), *self._keys]
