@@ -37,18 +37,19 @@ def museum(bench: Bench, path: Path) -> None:
 
 
 def staff(_: Bench, path: Path) -> None:
-    """People in teams of ten. One in 5,000 has each of three faults, none of which lint sees."""
+    """People in teams of twenty. One in 5,000 has each of four faults, none of which lint sees."""
     chance, towns = random.Random(1), ["Accra", "Bergen", "Cusco", "Delhi", "Evora", "Fukui"]
     with path.open("w") as out:
-        for n in range(1_430_000):
+        for n in range(1_250_000):
             fault, born = chance.randrange(5000), chance.randrange(1950, 2000)
             hired = born + (-2 if fault == 0 else chance.randrange(18, 26))
             facts = [
-                ("team", f"<{EX}team{n // 10}>"),
-                ("office", f"<{EX}{towns[(n // 10 + (fault == 1)) % 6]}>"),
+                ("team", f"<{EX}team{n // 20}>"),
+                ("office", f"<{EX}{towns[(n // 20 + (fault == 1)) % 6]}>"),
                 ("born", f'"{born}-{chance.randrange(1, 13):02}-{n % 28 + 1:02}"^^<{XSD}date>'),
                 ("hired", f'"{hired}-{chance.randrange(1, 13):02}-01"^^<{XSD}date>'),
-                ("knows", f"<{EX}p{chance.randrange(1_430_000)}>"),
+                ("badgeId", f'"B{chance.randrange(n + 1) if fault == 3 else n:07}"'),
+                ("knows", f"<{EX}p{chance.randrange(1_250_000)}>"),
                 *(
                     ("status", it)
                     for it in chance.sample(['"active"', '"retired"'], 1 + (fault == 2))
@@ -87,9 +88,8 @@ class Watch(threading.Thread):
                 continue
 
 
-def likely(report: dict[str, Any]) -> dict[tuple[str, ...], str]:
-    found = (it for it in report["findings"] if it["score"] >= 0.5)
-    return {(it["entity"], it["property"], it["value"]): it["kind"] for it in found}
+def likely(report: dict[str, Any]) -> dict[str, str]:
+    return {it["id"]: it["kind"] for it in report["findings"] if it["score"] >= 0.5}
 
 
 def race(bench: Bench, spark: SparkSession, name: str, data: Path) -> None:
@@ -113,8 +113,8 @@ def race(bench: Bench, spark: SparkSession, name: str, data: Path) -> None:
             .split()
         )
         expected = Counter(kind for kind in whole.values() if kind not in left_out)
-        hits = Counter(kind for place, kind in whole.items() if place in found and kind in expected)
-        added = Counter(kind for place, kind in found.items() if place not in whole)
+        hits = Counter(kind for id, kind in whole.items() if id in found and kind in expected)
+        added = Counter(kind for id, kind in found.items() if id not in whole)
         print(
             f"  {weather}: {seconds:.0f} s, {seconds / alone.seconds:.1f} times as long; "
             f"{watch.megabytes:.0f} MB in an executor; "

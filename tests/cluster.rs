@@ -1,5 +1,9 @@
 //! The audit in pieces finds what the audit in one does.
-#![allow(clippy::disallowed_methods, reason = "it reads the corpus")]
+#![allow(
+    clippy::disallowed_macros,
+    clippy::disallowed_methods,
+    reason = "it reads the corpus, and prints figures"
+)]
 
 use rayon::prelude::*;
 use rdfq::cluster::{Cluster, Post, audit_on, deal, work};
@@ -29,23 +33,15 @@ fn in_pieces(graph: &Graph, pieces: u32, sample: usize) -> Report {
     audit_on(&InProcess(pieces), &deal(graph, pieces), pieces, sample).unwrap()
 }
 
-type Places = BTreeMap<[Option<Term>; 3], String>;
-
-/// The kind of the finding at each place, leaving out the kinds that `spread` says it does.
-fn likely(report: &Report, spread: &Report) -> Places {
+/// By id, leaving out the kinds that `spread` says it does.
+fn likely<'a>(report: &'a Report, spread: &Report) -> BTreeMap<&'a str, &'a Finding> {
     let notice = spread.incomplete().unwrap().to_string();
     let left_out = BTreeSet::from_iter(notice.split([' ', ',']));
-    let entry = |it: &Finding| {
-        ([it.entity(), it.property(), it.value()].map(|it| it.cloned()), it.kind().into())
-    };
-    report
-        .findings()
-        .filter(|it| it.score() >= 0.5 && !left_out.contains(it.kind()))
-        .map(entry)
-        .collect()
+    let found = report.findings().filter(|it| it.score() >= 0.5 && !left_out.contains(it.kind()));
+    found.map(|it| (it.id(), it)).collect()
 }
 
-/// People in towns of eight, with one fault of each sort. Nicknames repeat too often for a key.
+/// People in towns of twenty, with one fault of each sort. Badges repeat too often for a key.
 fn people(seed: u64) -> Graph {
     let (mut random, mut text) = (
         fastrand::Rng::with_seed(seed),
@@ -60,7 +56,7 @@ fn people(seed: u64) -> Graph {
         );
     }
     for n in 0..4000 {
-        let (town, firm) = (n / 8, random.usize(..300));
+        let (town, firm) = (n / 20, random.usize(..300));
         let country =
             ["Chile", "Ghana", "Nepal", "Spain", "Tonga"][(town + usize::from(n == 77)) % 5];
         let hired = 1800 + firm * 2 / 3 + if n == 1500 { 0 } else { 3 + random.usize(..20) }
@@ -84,20 +80,25 @@ fn a_fault_is_found_wherever_its_witnesses_are() {
         let (whole, spread) =
             (Audit::new().run(&graph).unwrap(), in_pieces(&graph, pieces, 15_000));
         let found = likely(&spread, &spread);
-        assert_eq!(found, likely(&whole, &spread), "{pieces} pieces");
-        let entities = BTreeSet::from_iter(found.keys().flat_map(|it| &it[0]).map(Term::text));
-        for person in [9, 20, 30, 31, 77, 1500] {
-            assert!(
-                entities.contains(&*format!("http://example.org/p{person}")),
-                "{person} in {found:?}"
-            );
+        assert!(
+            found.keys().eq(likely(&whole, &spread).keys()),
+            "{pieces} pieces: {:?}",
+            Vec::from_iter(found.values().map(|it| it.to_string()))
+        );
+        let entities =
+            BTreeSet::from_iter(found.values().filter_map(|it| it.entity()).map(Term::text));
+        for person in [9, 20, 30, 31, 1500] {
+            assert!(entities.contains(&*format!("http://example.org/p{person}")), "{person}");
         }
-        let ids = |it: &Report| {
-            BTreeSet::from_iter(
-                it.findings().filter(|it| it.score() >= 0.5).map(|it| it.id().to_owned()),
+        // In 40 pieces, hardly any two people of one town are at home together.
+        let outvoted = |report: &Report| {
+            let mut findings = report.findings().filter(|it| it.group().contains("same town"));
+            (
+                findings.next().map(|it| (it.id().to_owned(), it.headline().to_owned())).unwrap(),
+                findings.count(),
             )
         };
-        assert!(ids(&spread).is_subset(&ids(&whole)));
+        assert_eq!(outvoted(&spread), outvoted(&whole));
         let mended = |it: &Report| Vec::from_iter(it.safe_patch().apply(&graph).unwrap().triples());
         assert_eq!(mended(&spread), mended(&whole));
         let [json, expected] = [&spread, &whole].map(|it| serde_json::to_value(it).unwrap());
@@ -123,37 +124,26 @@ fn a_damaged_letter_is_refused() {
 #[ignore = "needs the corpus"]
 fn real_graphs_in_pieces_give_most_of_their_likely_findings() {
     let corpus = std::env::var("RDFQ_CORPUS").unwrap();
-    for name in std::env::var("G").unwrap().split(' ') {
+    for name in [
+        "npg-smithsonian.nt",
+        "nomisma.nt",
+        "yago3-sample.nt",
+        "fb13-people.nt",
+        "dbpedia-sample.ttl",
+    ] {
         let graph = rdfq::io::load(format!("{corpus}/graphs/{name}.gz")).unwrap();
-        let (whole, spread) = (
-            Audit::new().run(&graph).unwrap(),
-            in_pieces(
-                &graph,
-                8,
-                graph.len() / std::env::var("S").unwrap().parse::<usize>().unwrap(),
-            ),
-        );
+        let (whole, spread) =
+            (Audit::new().run(&graph).unwrap(), in_pieces(&graph, 8, graph.len() / 4));
         let [expected, found] = [&whole, &spread].map(|it| likely(it, &spread));
-        let mut kinds = BTreeMap::<_, [usize; 3]>::new();
-        for (place, kind) in &expected {
-            kinds.entry(kind).or_default()[usize::from(!found.contains_key(place))] += 1;
-        }
-        found
-            .iter()
-            .filter(|it| !expected.contains_key(it.0))
-            .for_each(|it| kinds.entry(it.1).or_default()[2] += 1);
-        println!("{name}: found, missed and added {kinds:?}");
-        for (a, b, w) in [(&whole, &found, "missed"), (&spread, &expected, "added")] {
-            let mut g = BTreeMap::<_, usize>::new();
-            let own = likely(a, &spread);
-            for f in a.findings() {
-                let p = [f.entity(), f.property(), f.value()].map(|it| it.cloned());
-                if own.contains_key(&p) && !b.contains_key(&p) {
-                    *g.entry(f.group()).or_default() += 1
-                }
-            }
-            println!("   {w} {g:?}");
-        }
+        // Of all, and of those by rules and shapes.
+        let [all, learnt] = [false, true].map(|is_learnt| {
+            let counts = |it: &Finding| !is_learnt || ["rule", "shape"].contains(&it.kind());
+            let [expected, found] = [&expected, &found]
+                .map(|it| BTreeSet::from_iter(it.iter().filter(|it| counts(it.1)).map(|it| it.0)));
+            [(&expected & &found).len(), expected.len(), (&found - &expected).len()]
+        });
+        println!("{name}: found, of how many, and added: {all:?}; by rules and shapes {learnt:?}");
+        assert!(10 * all[0] >= 9 * all[1] && 10 * all[2] <= all[1], "{name}");
         spread.patch().apply(&graph).unwrap();
     }
 }

@@ -59,24 +59,37 @@ pub(super) fn report(job: &Job, cases: Vec<Case>, excerpts: &[Vec<u8>]) -> Resul
     let graph = piece::whole(&letters);
     let cut_short =
         job.learnt.incomplete.iter().chain(cases.iter().flat_map(|it| &it.incomplete)).next();
-    let (mut dossier, mut said) = (Dossier::new(), FxHashSet::default());
+    let mut dossier = Dossier::new();
     dossier.mark_incomplete(format!(
         "{}on a cluster it does not look for {}",
         cut_short.map_or(String::new(), |it| format!("{it}; and ")),
         list(left_out().map(String::from), "or")
     ));
-    // Several pieces may say the same of a whole column, or of a visitor.
-    let is_new = |it: &Evidence| {
-        let site = it.sites().first().cloned();
-        let claim = (!matches!(site, Some(Site::Column(..)))).then(|| it.claim().to_owned());
-        said.insert((it.code().to_owned(), site, claim))
-    };
-    dossier.extend(
-        cases.into_iter().flat_map(|it| it.evidence).map(|it| it.unpack(&graph)).filter(is_new),
-    );
+    let evidence = cases.into_iter().flat_map(|it| it.evidence).map(|it| it.unpack(&graph));
+    dossier.extend(without_repeats(evidence.collect()));
     let rules = job.standing(&job.all_rules(&piece::piece(job, &letters, |_| false))?);
     let repairer = Repairer::new().with_rules(rules).with_shapes(job.learnt.shapes()?);
     let report = Audit::new()
         .conclude(&Context::new(&graph), Gathered { dossier, repairer, discovered: None })?;
     Ok(Report { whole: Some(job.census.clone()), ..report })
+}
+
+/// Several pieces may say the same of a whole column or of a visitor. And a faulty IRI is reported
+/// on itself only where it is no value, which its home cannot know.
+fn without_repeats(mut evidence: Vec<Evidence>) -> Vec<Evidence> {
+    let value = |it: &Evidence| match it.sites().first()? {
+        Site::Value(fact) => Some((it.claim().to_owned(), fact.object().clone())),
+        _ => None,
+    };
+    let (values, mut said) =
+        (FxHashSet::from_iter(evidence.iter().filter_map(value)), FxHashSet::default());
+    evidence.retain(|it| {
+        let (site, claim) = (it.sites().first().cloned(), it.claim().to_owned());
+        match &site {
+            Some(Site::Entity(iri)) if values.contains(&(claim.clone(), iri.clone())) => false,
+            Some(Site::Column(..)) => said.insert((it.code().to_owned(), site, None)),
+            _ => said.insert((it.code().to_owned(), site, Some(claim))),
+        }
+    });
+    evidence
 }

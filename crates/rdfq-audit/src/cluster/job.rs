@@ -6,7 +6,7 @@ use super::piece;
 use super::visits::Tally;
 use crate::census::Census;
 use rdfq_core::internal::{Store, TermId};
-use rdfq_core::{Error, Graph};
+use rdfq_core::{Error, Graph, TermKind};
 use rdfq_dc::Rules;
 use rdfq_dc::internal::is_false_key;
 use serde::{Deserialize, Serialize};
@@ -53,8 +53,8 @@ pub(super) struct Job {
     pub placing: Placing,
     sample: usize,
     pub census: Census,
-    /// By the key of each property, that of a usual value.
-    pub examples: BTreeMap<String, String>,
+    /// By the key of each property, that of a usual value, if that is a literal.
+    pub examples: BTreeMap<String, Option<String>>,
     pub learnt: Learnt,
     /// The positions of the rules that hold in the sample only.
     pub refuted: BTreeSet<u32>,
@@ -65,8 +65,8 @@ pub(super) struct Job {
 #[derive(Serialize, Deserialize)]
 pub(super) struct Count {
     census: Census,
-    /// Each property, its number of triples, and its middle value.
-    examples: Vec<(String, usize, String)>,
+    /// Each property, its number of triples, and its middle value if that is a literal.
+    examples: Vec<(String, usize, Option<String>)>,
 }
 
 impl Count {
@@ -74,7 +74,9 @@ impl Count {
         let key = |id| home.store().term(id).key().to_owned();
         let examples = home.store().properties().iter().map(|index| {
             let values = index.by_object().keys();
-            (key(index.id()), values.len(), key(values[values.len() / 2]))
+            let middle = Some(values[values.len() / 2]);
+            let literal = middle.filter(|&it| home.store().kind(it) == TermKind::Literal);
+            (key(index.id()), values.len(), literal.map(key))
         });
         Self { census: Census::of(home), examples: examples.collect() }
     }

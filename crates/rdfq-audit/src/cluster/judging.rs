@@ -16,13 +16,14 @@ use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 
+/// Whether a value is rare enough to doubt cannot be told from a piece.
+const OUTLIER: &str = "outlier";
 /// The checks that need only an entity's own triples, and what is usual in a sample.
-const LINT: [LintCheck; 15] = {
+const LINT: [LintCheck; 14] = {
     use LintCheck::*;
     [
         MistypedNamespace,
         UnknownTerm,
-        MisspeltTerm,
         IllTyped,
         InvalidLanguageTag,
         UnknownLanguage,
@@ -110,7 +111,7 @@ pub(super) fn left_out() -> impl Iterator<Item = &'static str> {
     };
     let lint = LintCheck::ALL.iter().filter(move |it| !LINT.contains(it) && !is_about_files(it));
     let values = ValueCheck::ALL.iter().filter(|it| !VALUES.contains(it));
-    ["duplicate", "orphan", "unlike-reference"]
+    ["duplicate", OUTLIER, "orphan", "unlike-reference"]
         .into_iter()
         .chain(lint.map(|it| it.name()))
         .chain(values.map(|it| it.name()))
@@ -181,6 +182,7 @@ pub(super) fn judge(job: &Job, here: u32, letters: &[Letter<'_>]) -> Result<Case
     let evidence = dossier
         .evidence()
         .iter()
+        .filter(|it| it.code() != OUTLIER)
         .filter(is_judged_here)
         .filter_map(|it| Packed::of(it, MIN_SCORE / 2.0));
     Ok(Case {

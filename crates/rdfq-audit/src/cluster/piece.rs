@@ -56,8 +56,9 @@ pub(super) fn piece(
 ) -> Graph {
     let mut part = part(letters, &[Kind::Own, Kind::Beside]);
     for (number, (property, value)) in job.examples.iter().enumerate() {
+        let [node, end] = ["", "-end"].map(|it| format!("{OUTLINE}{number}{it}>"));
         part.insert(
-            [&format!("{OUTLINE}{number}>"), property, value].map(|it| TermRef::from_key(it)),
+            [&node, property, value.as_ref().unwrap_or(&end)].map(|it| TermRef::from_key(it)),
         );
     }
     let flaws =

@@ -96,7 +96,7 @@ pub(super) fn travel(job: &Job, here: u32, letters: &[Letter<'_>]) -> Result<Pos
         let incoming = backward
             .iter()
             .filter_map(|&it| Some([*store.subjects(it, entity).first()?, it, entity]));
-        let incoming = incoming.filter(|it| !piece::is_of_the_outline(store.term(it[0]).key()));
+
         for triple in triples_of(store, entity)
             .chain(linked.flat_map(|it| sketcher.sketch(it)))
             .chain(incoming)

@@ -129,9 +129,17 @@ impl<'a> Pairs<'a> {
     /// Whether the predicates hold with `one` as `entity` and `other` as the other entity.
     fn holds(&self, entity: Entity, one: Profile, other: Profile) -> bool {
         let holds = |link: &Link| {
-            link.operator.holds_on(
-                self.relation.compare(self.cell(one, link.left), self.cell(other, link.right)),
-            )
+            let (left, right) = (self.cell(one, link.left), self.cell(other, link.right));
+            let is_below = |low, high| {
+                self.relation
+                    .scale()
+                    .is_below(self.relation.values(low), self.relation.values(high))
+            };
+            match link.operator {
+                Operator::Less => is_below(&left, &right),
+                Operator::Greater => is_below(&right, &left),
+                operator => operator.holds_on(self.relation.compare(left, right)),
+            }
         };
         self.roles[one as usize][entity as usize]
             && self.roles[other as usize][entity.other() as usize]

@@ -72,6 +72,11 @@ impl Miner<'_> {
         Self { min_support: self.solid_support, ..*self }
     }
 
+    /// A sample cannot show that something has no exception.
+    pub fn can_tell(&self) -> bool {
+        self.tolerance > 0.0 || self.data.graph.graph().store().provenance().members.is_none()
+    }
+
     pub fn allowed(&self, support: usize) -> usize {
         (self.tolerance * support as f64) as usize
     }
@@ -89,7 +94,7 @@ impl Miner<'_> {
     /// With several conditions, each value must meet one of them.
     pub fn evaluate_any(&self, column: &Column<'_>, conditions: &[Constraint]) -> Mined {
         let support = column.cells.len();
-        if support < self.min_support {
+        if support < self.min_support || !self.can_tell() {
             return Ok(None);
         }
         let mut allowed = self.allowed(support);

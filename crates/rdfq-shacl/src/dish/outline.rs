@@ -188,7 +188,10 @@ impl<'a> Miner<'a> {
             found.extend(pairs.collect::<Mined<Vec<_>>>()?.into_iter().flatten());
         }
         if leads {
-            found.extend(self.descriptive().solid().combinations(nodes, &columns)?);
+            let miner = self.descriptive().solid();
+            if miner.can_tell() {
+                found.extend(miner.combinations(nodes, &columns)?);
+            }
         }
         Ok(found)
     }

@@ -184,6 +184,14 @@ impl Scale {
         }
     }
 
+    /// Whether [`compare_sets`](Self::compare_sets) gives `Less`. Mostly their ends tell.
+    #[inline]
+    pub fn is_below(&self, left: &[Code], right: &[Code]) -> bool {
+        let (Some(highest), Some(lowest)) = (left.last(), right.first()) else { return false };
+        let are_numbers = || right[right.len() - 1] < self.family_starts[0];
+        highest < lowest && (are_numbers() || self.compare_sets(left, right) == Comparison::Less)
+    }
+
     /// Compares two sorted sets of values.
     pub fn compare_sets(&self, left: &[Code], right: &[Code]) -> Comparison {
         if left.is_empty() || right.is_empty() {
@@ -203,7 +211,8 @@ impl Scale {
             (first..end).chain([0, set.len() - 1])
         };
         let mut result = self.compare(left[0], right[0]);
-        for (i, j) in telling(left).flat_map(|i| telling(right).map(move |j| (i, j))) {
+        let of_right = telling(right);
+        for (i, j) in telling(left).flat_map(|i| of_right.clone().map(move |j| (i, j))) {
             match self.compare(left[i], right[j]) {
                 Comparison::Unknown => return Comparison::Unknown,
                 other if other != result => result = Comparison::Different,

@@ -132,7 +132,9 @@ pub(super) fn search(
         sampler,
         min_support,
         tolerance,
-        admits_noise: options.tolerance.is_none(),
+        // A sample thins the groups, in which blocs of exceptions then look scattered.
+        admits_noise: options.tolerance.is_none()
+            && table.graph.store().provenance().members.is_none(),
         control: &options.control,
         stop: OnceLock::new(),
     };

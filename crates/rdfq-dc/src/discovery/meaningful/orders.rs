@@ -58,9 +58,7 @@ fn sound(
             .then_some(if ties[0] <= ties[1] { (x, y) } else { (y, x) })
     };
     // Within groups the screen may have to read far for cases. Without, it is the cheaper test.
-    if given.is_some() {
-        roles()?;
-    }
+    let known_roles = if given.is_some() { Some(roles()?) } else { None };
     [Operator::Greater, Operator::Less].into_iter().find_map(|denied| {
         let case = |pair| match (compare(pair, x), compare(pair, y)) {
             (
@@ -73,7 +71,7 @@ fn sound(
             sampler.baseline(sampler.pairs(rows, given).filter_map(case))
         };
         let tally = sampler.screen(sampler.pairs(&rows, given.as_slice()).filter_map(case))?;
-        let (along, then) = roles()?;
+        let (along, then) = known_roles.or_else(roles)?;
         let by_chance = Tally { broken: tally.total() / 2, kept: tally.total() / 2 };
         let is_sound = tally.is_rarer_than(by_chance)
             && (given.is_none() || tally.is_rarer_than(baseline(&rows, &[])))
