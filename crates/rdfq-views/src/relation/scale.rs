@@ -357,6 +357,8 @@ mod tests {
                     naive_sets(&a, &b),
                     "{a:?} and {b:?}"
                 );
+                let is_less = naive_sets(&a, &b) == Comparison::Less;
+                assert_eq!(scale.is_below(&codes(&a), &codes(&b)), is_less, "{a:?} and {b:?}");
             }
         }
     }
