@@ -26,7 +26,8 @@ TABLES = {
 }
 GRAPHS = {
     "path": "data = path",
-    "rdflib": "import rdflib; rdflib.NORMALIZE_LITERALS = False; data = rdflib.Graph().parse(path)",
+    "rdflib": "import logging, rdflib; logging.disable(); rdflib.NORMALIZE_LITERALS = False; "
+    "data = rdflib.Graph().parse(path)",
     "pyoxigraph Dataset": "import pyoxigraph as ox; data = ox.Dataset(ox.parse(path=path))",
     "pyoxigraph Store": "import pyoxigraph as ox; data = ox.Store(); data.load(path=path)",
 }

@@ -1,10 +1,11 @@
-"""The audit of ten million triples on two small executors, beside one process.
+"""The audit of ten million triples in one process, and on two executors of which one is killed.
 
 After `benches/run`, start it by `spark/with-spark --release python benches/spark_audit.py`.
 """
 
 import json
 import random
+import re
 import sys
 import threading
 import time
@@ -22,9 +23,9 @@ from suites.validate import EX, TYPE, XSD
 
 CAPS = {
     "spark.eventLog.enabled": "false",
-    "spark.executor.memory": "500m",
+    "spark.executor.memory": "450m",
     # The limit is on address space, of which Arrow's and the C library's pools reserve much.
-    "spark.executor.pyspark.memory": "1000m",
+    "spark.executor.pyspark.memory": "750m",
     "spark.executorEnv.ARROW_DEFAULT_MEMORY_POOL": "system",
     "spark.executorEnv.MALLOC_ARENA_MAX": "1",
     "spark.shuffle.io.maxRetries": "0",
@@ -66,25 +67,25 @@ def executors() -> list[Any]:
 
 
 class Watch(threading.Thread):
-    """Notes the most memory that an executor and its workers take, and may kill one."""
+    """Notes the most memory that an executor and its workers take, and kills one."""
 
-    def __init__(self, kill_after: float | None) -> None:
+    def __init__(self, kill_after: float) -> None:
         super().__init__()
-        self.kill_at = None if kill_after is None else time.monotonic() + kill_after
+        self.kill_at: float | None = time.monotonic() + kill_after
         self.megabytes, self.over = 0.0, threading.Event()
 
     def run(self) -> None:
-        while not self.over.wait(0.5):
+        while not self.over.wait(1):
             try:
                 for executor in executors():
                     family = [executor, *executor.children(recursive=True)]
                     self.megabytes = max(
-                        self.megabytes, sum(it.memory_info().rss for it in family) / 1e6
+                        self.megabytes, sum(it.memory_full_info().pss for it in family) / 1e6
                     )
                     if self.kill_at is not None and time.monotonic() > self.kill_at:
                         executor.kill()
                         self.kill_at = None
-            except psutil.NoSuchProcess:
+            except psutil.Error:
                 continue
 
 
@@ -94,35 +95,28 @@ def likely(report: dict[str, Any]) -> dict[str, str]:
 
 def race(bench: Bench, spark: SparkSession, name: str, data: Path) -> None:
     alone = bench.rdfq("audit", data, "--format=json", repeats=1)
-    whole, seconds = likely(json.loads(alone.output)), 0.0
-    print(f"{name}: one process {alone}", flush=True)
-    for weather in "calm", "an executor killed halfway":
-        watch, start = Watch(seconds / 2 or None), time.perf_counter()
-        watch.start()
-        try:
-            audited = rdfq_spark.audit(rdfq_spark.read_triples(spark, str(data)), parts=PARTS)
-        finally:
-            watch.over.set()
-        seconds, found = time.perf_counter() - start, likely(audited.document)
-        if watch.kill_at is not None:
-            raise RuntimeError("no executor was killed")
-        left_out = (
-            audited.summary.partition("does not look for")[2]
-            .replace(",", " ")
-            .replace(".", "")
-            .split()
-        )
-        expected = Counter(kind for kind in whole.values() if kind not in left_out)
-        hits = Counter(kind for id, kind in whole.items() if id in found and kind in expected)
-        added = Counter(kind for id, kind in found.items() if id not in whole)
-        print(
-            f"  {weather}: {seconds:.0f} s, {seconds / alone.seconds:.1f} times as long; "
-            f"{watch.megabytes:.0f} MB in an executor; "
-            f"{hits.total():,} of {expected.total():,} found; "
-            f"{', '.join(f'{kind} {hits[kind]} of {count}' for kind, count in expected.items())}; "
-            f"added {dict(added)}; {len(whole) - expected.total():,} of kinds that are left out",
-            flush=True,
-        )
+    watch, start = Watch(kill_after=1.5 * alone.seconds), time.perf_counter()
+    watch.start()
+    try:
+        audited = rdfq_spark.audit(rdfq_spark.read_triples(spark, str(data)), parts=PARTS)
+    finally:
+        watch.over.set()
+    seconds = time.perf_counter() - start
+    if watch.kill_at is not None:
+        raise RuntimeError("no executor was killed")
+    whole, found = likely(json.loads(alone.output)), likely(audited.document)
+    left_out = re.findall(r"[\w-]+", audited.summary.partition("does not look for")[2])
+    expected = Counter(kind for kind in whole.values() if kind not in left_out)
+    hits = Counter(kind for id, kind in whole.items() if id in found and kind in expected)
+    added = Counter(kind for id, kind in found.items() if id not in whole)
+    print(
+        f"{name}: one process {alone}; Spark {seconds:.0f} s, "
+        f"{seconds / alone.seconds:.1f} times as long, {watch.megabytes:.0f} MB in an executor; "
+        f"{hits.total():,} of {expected.total():,} found: "
+        f"{', '.join(f'{kind} {hits[kind]} of {count}' for kind, count in expected.items())}; "
+        f"added {dict(added)}; {len(whole) - expected.total():,} of kinds that are left out",
+        flush=True,
+    )
 
 
 def main(bench: Bench, names: list[str]) -> None:

@@ -3,7 +3,6 @@
 import json
 
 from harness import Bench, compare
-from suites.load import growth
 
 GRAPHS = [
     "npg-smithsonian",
@@ -21,4 +20,3 @@ def run(bench: Bench) -> None:
         if not json.loads(ours.output)["complete"]:
             raise RuntimeError(f"the audit of {name} is incomplete")
         compare(f"audit {name}", ours, "pyoxigraph's parse", bench.bare_parse(graph))
-    growth(bench, "audit", repeats=2)

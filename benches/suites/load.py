@@ -1,4 +1,4 @@
-"""Loading, indexes included: against pyoxigraph's bare parse, and at ten times the size."""
+"""Loading, indexes included, against pyoxigraph's bare parse."""
 
 import re
 from pathlib import Path
@@ -6,7 +6,6 @@ from pathlib import Path
 from harness import Bench, compare
 
 GRAPHS = ["npg-smithsonian.nt", "nomisma.nt", "yago3-sample.nt", "dbpedia-sample.ttl", "hito.ttl"]
-COPIES = 10
 
 
 def run(bench: Bench) -> None:
@@ -15,26 +14,8 @@ def run(bench: Bench) -> None:
         ours, theirs = bench.rdfq("stats", graph), bench.bare_parse(graph)
         compare(f"load {name}", ours, "pyoxigraph's bare parse", theirs)
 
-    growth(bench, "stats", repeats=3)
 
-
-def growth(bench: Bench, command: str, repeats: int) -> None:
-    """Runs a command on the first graph, and on `COPIES` copies of it."""
-    graph = bench.unzipped(f"graphs/{GRAPHS[0]}.gz")
-    larger = bench.scratch / f"{COPIES}-times-{GRAPHS[0]}"
-    try:
-        multiply(graph, larger)
-        small, large = (bench.rdfq(command, data, repeats=repeats) for data in (graph, larger))
-    finally:
-        larger.unlink(missing_ok=True)
-    print(
-        f"{command} on {COPIES} copies of {GRAPHS[0]}: {large}; on one: {small}; "
-        f"{large.seconds / small.seconds:.1f} times the time, "
-        f"{large.megabytes / small.megabytes:.1f} times the memory"
-    )
-
-
-def multiply(graph: Path, larger: Path, copies: int = COPIES) -> None:
+def multiply(graph: Path, larger: Path, copies: int) -> None:
     """Writes copies that share their vocabulary and typed values, and no entities or text."""
     mark = b"\0"
     with graph.open("rb") as lines:

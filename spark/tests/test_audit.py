@@ -35,7 +35,7 @@ def test_it_finds_what_one_process_does(spark, corpus, mishap, tmp_path):
     assert "outer-white-space" not in likely(rdfq("audit", mended)).values()
 
 
-def test_a_table_in_parquet_is_audited_from_the_command_line(spark, tmp_path, capsys, monkeypatch):
+def test_a_table_in_parquet_is_audited_from_the_command_line(spark, tmp_path, capsys):
     towns = ["Leeds", "York", "Bath", "Derby"]
     rows = [(f"k {n}", f"Z{n % 4}", "Leds" if n == 40 else towns[n % 4]) for n in range(400)]
     table = str(tmp_path / "t.parquet")

@@ -26,6 +26,10 @@ pub fn crosses_smoothly(differences: &[f64], are_dates: bool) -> bool {
     }
     let outside = beyond.partition_point(|&it| it <= reach);
     let inside = differences.iter().filter(|&it| (0.0..=reach).contains(it)).count();
+    // A tail grows towards the line. Nobody is hired as an infant, so one hired unborn stands apart.
+    if are_dates && 2 * inside < outside {
+        return false;
+    }
     // Whole numbers put a step's worth of ties on the line itself.
     let ties = differences.iter().filter(|&&it| it == 0.0).count().min(STEEPEST_TAIL * outside);
     inside - ties <= STEEPEST_TAIL * outside + 3 * outside.isqrt() + 5
@@ -42,5 +46,13 @@ mod tests {
         assert!(crosses_smoothly(&Vec::from_iter((0..3000).map(|_| bell(2.2))), false));
         let lives = (0..3000).map(|n| bell(5.0) * if n % 100 == 0 { -1.0 } else { 1.0 });
         assert!(!crosses_smoothly(&Vec::from_iter(lives), false));
+    }
+
+    #[test]
+    fn dates_beyond_an_empty_gap_are_no_tail_however_many_they_are() {
+        for wrong in [3, 8, 50] {
+            let ages = (0..5000).map(|n| if n < wrong { -2.0 } else { 18.0 + f64::from(n % 8) });
+            assert!(!crosses_smoothly(&Vec::from_iter(ages), true));
+        }
     }
 }

@@ -7,6 +7,8 @@ use rustc_hash::FxHashMap;
 
 /// In natural data, about this many values occur once for each that occurs twice.
 const LONERS_PER_BLOC: f64 = 2.0;
+/// Smaller groups, or fewer, say too little of how their exceptions vary.
+const FEWEST_TO_VARY: usize = 6;
 
 /// How the values of entities that share a key differ.
 #[derive(Clone, Copy, Debug, Default)]
@@ -20,6 +22,9 @@ pub struct Dissent {
     /// The share of the exceptions that are in blocs beyond what chance gives, or are as many loners
     /// as would come with those.
     pub in_blocs: f64,
+    /// How much the share of exceptions varies among the larger groups, over how much noise would.
+    /// Namesakes leave some groups pure and split others.
+    pub dispersion: f64,
 }
 
 impl Dissent {
@@ -27,7 +32,7 @@ impl Dissent {
     pub fn of(mut cases: Vec<[u32; 2]>) -> Self {
         cases.sort_unstable();
         let groups = cases.chunk_by(|a, b| a[0] == b[0]).filter(|group| group.len() > 1);
-        let (mut sizes, mut minorities) = (Vec::new(), Vec::new());
+        let (mut sizes, mut larger, mut minorities) = (Vec::new(), Vec::new(), Vec::new());
         let (mut uses, mut dissents) =
             (FxHashMap::<u32, f64>::default(), FxHashMap::<u32, f64>::default());
         let (mut tested, mut disagreeing) = (0.0, 0.0);
@@ -43,6 +48,9 @@ impl Dissent {
             blocs.pop();
             blocs.iter().for_each(|&(count, value)| *dissents.entry(value).or_default() += count);
             sizes.push(size);
+            larger.extend(
+                (group.len() >= FEWEST_TO_VARY).then(|| [size, blocs.iter().map(|it| it.0).sum()]),
+            );
             minorities.extend((!blocs.is_empty()).then_some((size, blocs)));
         }
         let exceptions: f64 =
@@ -71,13 +79,30 @@ impl Dissent {
             noise: 1.0 - (1.0 - disagreeing / tested / by_chance).max(0.0).sqrt(),
             spread: (minorities.len() as f64 / impure).min(1.0),
             in_blocs: (in_blocs / exceptions).min(1.0),
+            dispersion: dispersion(larger),
         }
     }
 
     /// Whether a dependency with this much against it is still certain.
     pub fn is_noise(&self) -> bool {
-        self.exceptions >= 10 && self.noise <= 0.35 && self.spread >= 0.75 && self.in_blocs <= 0.3
+        let is_scattered = self.spread >= 0.75 && self.in_blocs <= 0.3 && self.dispersion <= 3.0;
+        self.exceptions >= 10 && self.noise <= 0.35 && is_scattered
     }
+}
+
+/// Pearson's statistic for each group, from the groups' sizes and exceptions.
+fn dispersion(mut groups: Vec<[f64; 2]>) -> f64 {
+    let [size, exceptions] = [0, 1].map(|at| groups.iter().map(|it| it[at]).sum::<f64>());
+    if groups.len() < FEWEST_TO_VARY || exceptions == 0.0 {
+        return 1.0;
+    }
+    // So that rounding does not depend on how the keys are numbered.
+    groups.sort_by(|a, b| a[0].total_cmp(&b[0]).then(a[1].total_cmp(&b[1])));
+    let rate = exceptions / size;
+    let misfit = |[size, exceptions]: &[f64; 2]| {
+        (exceptions - size * rate).powi(2) / (size * rate * (1.0 - rate))
+    };
+    groups.iter().map(misfit).sum::<f64>() / groups.len() as f64
 }
 
 #[cfg(test)]
@@ -102,5 +127,16 @@ mod tests {
             !dissent(&mut |key, random| key % 30 + u32::from(key < 20 && random.bool())).is_noise()
         );
         assert!(!dissent(&mut |_, random| u32::from(random.u8(..10) == 0)).is_noise());
+    }
+
+    #[test]
+    fn namesakes_in_many_places_are_no_noise_beside_large_groups_that_are_pure() {
+        let namesakes =
+            (0..1200).map(|n| [n / 4, if n % 4 == 0 { n * 7 % 47 } else { n / 4 % 50 }]);
+        let scattered = (0..80).map(|n| [1000 + n / 10, n * 3 % 50]);
+        let pure = (0..160).map(|n| [2000 + n / 20, n / 20]);
+        assert!(Dissent::of(namesakes.clone().collect()).is_noise());
+        let mixed = Dissent::of(namesakes.chain(scattered).chain(pure).collect());
+        assert!(!mixed.is_noise() && Dissent { dispersion: 1.0, ..mixed }.is_noise(), "{mixed:?}");
     }
 }

@@ -25,11 +25,27 @@ pub(crate) fn withhold_harmful(context: &Context, findings: &mut [Finding]) {
     for finding in findings.iter_mut().filter(|it| it.edits().iter().any(dangles)) {
         withhold(context, finding, "it would leave a link to something of which nothing is said");
     }
+    for finding in findings.iter_mut().filter(|it| it.edits().iter().any(takes_accents_off)) {
+        withhold(context, finding, "the commoner spelling only lacks the accents");
+    }
     for finding in findings {
         if let Some(axiom) = finding.edits().iter().find_map(|it| broken_axiom(context, it)) {
             withhold(context, finding, &format!("it would break an axiom: {axiom}"));
         }
     }
+}
+
+/// Keyboards and old systems lose accents, and do not add them.
+fn takes_accents_off(edit: &Edit) -> bool {
+    let Action::Replace(fact, new) = edit.action() else { return false };
+    let (old, new) = (fact.object().text(), new.text());
+    let is_accented = |c: char| c.is_alphabetic() && ('À'..='ɏ').contains(&c);
+    let is_kept =
+        |(old, new): (char, char)| old == new || is_accented(old) && new.is_ascii_alphabetic();
+    edit.safety() == Safety::Review
+        && old != new
+        && old.chars().count() == new.chars().count()
+        && old.chars().zip(new.chars()).all(is_kept)
 }
 
 /// A safe edit says the same as before, so it can only uncover a fault.

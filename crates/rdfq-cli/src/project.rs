@@ -165,7 +165,12 @@ impl Project {
                 _ => Ok(word),
             }
         };
-        self.words(value)?.iter().map(word).collect()
+        let words = self.words(value)?;
+        // The command line overrides this file, and so each of a list would override the one before.
+        if words.len() > 1 && !matches!(option.get_action(), clap::ArgAction::Append) {
+            bail!("expected one value, and not a list of {}", words.len());
+        }
+        words.iter().map(word).collect()
     }
 
     fn path(&self, text: &str) -> OsString {

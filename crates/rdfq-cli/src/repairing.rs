@@ -14,9 +14,9 @@ use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub struct Repairing {
-    /// Check these SHACL shapes. With neither shapes nor rules, both are discovered
+    /// Check these SHACL shapes (repeatable). With neither shapes nor rules, both are discovered
     #[arg(long, value_name = "FILE")]
-    shapes: Option<PathBuf>,
+    shapes: Vec<PathBuf>,
     #[command(flatten)]
     shape_options: ShapeOptions,
     /// Check the rules in this file
@@ -42,9 +42,10 @@ pub struct Repairing {
 impl Repairing {
     /// The files named, which no output may replace.
     pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {
-        [&self.shapes, &self.rules, &self.corrected]
-            .into_iter()
-            .flatten()
+        self.shapes
+            .iter()
+            .chain(&self.rules)
+            .chain(&self.corrected)
             .chain(self.shape_options.paths())
     }
 
@@ -58,10 +59,10 @@ impl Repairing {
 
     pub fn repairer(&self, graph: &Graph, loader: &ShapeLoader) -> Result<Repairer> {
         let ShapeLoader { reading, session, .. } = *loader;
-        if self.shapes.is_none() && self.shape_options.infers() {
+        if self.shapes.is_empty() && self.shape_options.infers() {
             session.warn("--infer has no effect without --shapes");
         }
-        let discovers = self.discover || (self.rules.is_none() && self.shapes.is_none());
+        let discovers = self.discover || (self.rules.is_none() && self.shapes.is_empty());
         if self.tolerance.is_some() && !discovers {
             session.warn("--tolerance has no effect on given rules and shapes; add --discover");
         }
@@ -86,8 +87,8 @@ impl Repairing {
             }
             repairer = repairer.with_rules(rules);
         }
-        if let Some(path) = &self.shapes {
-            let shapes = loader.shapes(std::slice::from_ref(path))?;
+        if !self.shapes.is_empty() {
+            let shapes = loader.shapes(&self.shapes)?;
             shapes.warnings().iter().for_each(|warning| session.warn(warning));
             repairer = repairer.with_validator(self.shape_options.apply(Validator::new(&shapes)));
         }

@@ -16,6 +16,10 @@ pub(crate) fn doubts(data: &Data<'_>, column: &Column<'_>) -> Vec<Evidence> {
         let claim = format!("{shown} stands for a missing value");
         let (ground, chance) = match data.context.meaning(value) {
             Meaning::Number(_) | Meaning::Time => ("it lies apart from all the others", 0.9),
+            // R writes every missing value so, and most readers of tables know it.
+            _ if data.context.text(value) == "NA" => {
+                ("the others are numbers, dates or codes", 0.3)
+            }
             // A word that many have is the table's own way to say so, and misleads fewer readers.
             _ if 50 * uses > column.len() => ("the others are numbers, dates or codes", 0.6),
             _ => ("the others are numbers, dates or codes", 0.85),

@@ -149,8 +149,11 @@ fn an_interrupt_ends_the_audit_and_leaves_no_file() {
     let mut audit = Command::new(env!("CARGO_BIN_EXE_rdfq"))
         .args(arguments)
         .stdin(Stdio::piped())
+        .stderr(Stdio::piped())
         .spawn()
         .unwrap();
+    // Under `2>&1 | tee`, Ctrl-C ends the reader of its messages first.
+    drop(audit.stderr.take());
     // More than a pipe holds, so the write returns only once the audit is reading.
     let mut input = audit.stdin.take().unwrap();
     input.write_all(sample().repeat(8).as_bytes()).unwrap();

@@ -210,3 +210,25 @@ fn a_run_that_is_killed_leaves_each_file_whole() {
         assert!(signal == "-KILL" || drafts() == 0);
     }
 }
+
+#[test]
+fn each_file_of_a_list_is_read_or_the_list_is_refused() {
+    let shape = |name: &str| {
+        format!(
+            "PREFIX sh: <http://www.w3.org/ns/shacl#> <urn:S{name}> sh:targetNode <urn:x> ; sh:path <urn:{name}> ; sh:minCount 1 ."
+        )
+    };
+    let scratch = Scratch::with(&[
+        ("d.ttl", "<urn:x> <urn:c> 1 ."),
+        ("a.ttl", &shape("a")),
+        ("b.ttl", &shape("b")),
+    ]);
+    let audit = |key: &str| {
+        scratch.file("rdfq.toml", format!("data = 'd.ttl'\n{key} = ['a.ttl', 'b.ttl']"));
+        outcome(&mut scratch.rdfq("audit --format csv"))
+    };
+    let (_, findings, _) = audit("shapes");
+    assert!(findings.contains("urn:a") && findings.contains("urn:b"), "{findings}");
+    let (status, _, message) = audit("rules");
+    assert!(status == 2 && message.contains("rdfq.toml:2: expected one value"), "{message}");
+}

@@ -170,3 +170,51 @@ fn a_literal_in_place_of_a_link_leads_the_missing_link_back() {
     let [finding] = &findings[..] else { panic!("{findings:?}") };
     assert_eq!(finding["fix"]["value"], "<http://x.example/city7>");
 }
+
+#[test]
+fn a_tables_own_conventions_are_not_likely_errors() {
+    let row = |n: usize| {
+        let year = if n < 25 { "1930/31".into() } else { (1932 + n * 7 % 60).to_string() };
+        let weight = if n % 90 == 3 { "NA".into() } else { (50 + n * 13 % 41).to_string() };
+        format!("{year},{weight}{}\n", if n % 3 == 0 { format!(",N{n}") } else { String::new() })
+    };
+    let scratch = Scratch::with(&[(
+        "t.csv",
+        &format!("year,weight,note\n{}", String::from_iter((0..400).map(row))),
+    )]);
+    let kinds = |findings: &[Json]| {
+        Vec::from_iter(findings.iter().map(|it| it["kind"].to_string())).concat()
+    };
+    let all = kinds(items(&json("audit", scratch.path("t.csv"), &[]), "findings"));
+    assert!(all.contains("short-row") && all.contains("disguised-missing"), "{all}");
+    assert_eq!(kinds(&likely(&scratch.path("t.csv"))), "");
+}
+
+#[test]
+fn a_majority_does_not_take_an_accent_off() {
+    let towns = ["Bogota", "Medellin", "Cartagena", "Popayan"];
+    let row = |n: usize| {
+        format!(
+            "Z{},{}\n",
+            n % 4,
+            [towns[n % 4], "Bogotá", "Medelin"][usize::from(n == 8) + 2 * usize::from(n == 9)]
+        )
+    };
+    let scratch =
+        Scratch::with(&[("t.csv", &format!("zip,town\n{}", String::from_iter((0..200).map(row))))]);
+    let values = Vec::from_iter(fixes(&scratch.path("t.csv")).iter().map(|it| it["value"].clone()));
+    assert_eq!(values, ["Medellin"]);
+}
+
+#[test]
+fn a_second_parent_is_no_likely_error() {
+    let concept = |n: usize| format!(":c{n} a :Topic ; P :top{} ; :code {n} .\n", n % 9);
+    let text =
+        format!("PREFIX : <urn:x:>\n{}:c5 P :top7 .", String::from_iter((0..3000).map(concept)));
+    let likely_with =
+        |property| likely(&Scratch::new().file("g.ttl", text.replace(" P ", property))).len();
+    assert_eq!(
+        [" :owner ", " <http://www.w3.org/2004/02/skos/core#broader> "].map(likely_with),
+        [1, 0]
+    );
+}

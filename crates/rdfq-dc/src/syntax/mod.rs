@@ -89,12 +89,17 @@ impl Parser<'_> {
                 .cursor
                 .error_at(start, "two constants are compared; write a property as a.NAME"));
         };
+        let was_text = predicate.right.as_ref().is_some_and(|it| self.is_text(it));
         if let Some(Operand::Constant(value)) = &mut predicate.right {
             *value = self.in_type_of(path, value);
         }
         let is_strict = matches!(operator, Operator::Less | Operator::Greater);
         if let Some(text) = predicate.operands().find(|it| is_strict && self.is_text(it)) {
-            let cause = format!("{text} is text, and {operator} holds only of numbers and dates");
+            let fault = match text {
+                Operand::Constant(_) if !was_text => format!("most of {} is text", predicate.left),
+                _ => format!("{text} is text"),
+            };
+            let cause = format!("{fault}, and {operator} holds only of numbers and dates");
             return Err(self.cursor.error_at(start, cause));
         }
         Ok(predicate)

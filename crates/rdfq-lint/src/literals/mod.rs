@@ -16,6 +16,8 @@ use rdfq_core::Term;
 use rdfq_core::read::ColumnType;
 use std::borrow::Cow;
 
+const CONVENTIONAL: usize = 20;
+
 pub(crate) fn faults(data: &Data<'_>) -> Vec<Fault> {
     let retypings = Retypings::new(data);
     let ids = Vec::from_iter(data.literals()).into_par_iter();
@@ -156,9 +158,13 @@ pub(crate) fn misfit_cells(data: &Data<'_>) -> Vec<Fault> {
             if has_check_letters && check_letter(data.text(value)).is_some() {
                 continue;
             }
-            // A word that several rows have is a convention of the table, such as "unknown".
+            // A word that several rows have is a convention of the table, such as "unknown". So is any
+            // text that many have, such as the season 1930/31 among years.
             let is_word = !data.text(value).contains(|c: char| c.is_ascii_digit());
-            if !(is_word && rows.len() > 1 || data.is_placeholder(value)) {
+            if !(is_word && rows.len() > 1
+                || rows.len() >= CONVENTIONAL
+                || data.is_placeholder(value))
+            {
                 let group = format!("{name} has text among its {kind}");
                 let reason = format!(
                     "{} of its {} cells are {kind}",

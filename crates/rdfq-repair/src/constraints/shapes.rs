@@ -7,11 +7,11 @@ use super::{
 use crate::data::{Cell, Data, Property};
 use rdfq_check::internal::{STATED_ODDS, discovered_odds};
 use rdfq_check::{Evidence, Origin};
-use rdfq_core::internal::{TermId, Value, local_name};
+use rdfq_core::internal::{TermId, Value, local_name, rdfs};
 use rdfq_core::overlay::Overlay;
 use rdfq_core::patch::Patch;
 use rdfq_core::path::Path;
-use rdfq_core::{Control, Error, Incomplete};
+use rdfq_core::{Control, Error, Incomplete, Term};
 use rdfq_shacl::internal::{ConstraintId, Probe, Records};
 use rdfq_shacl::{ValidationResult, Validator};
 use std::collections::BTreeMap;
@@ -121,6 +121,16 @@ fn component(result: &ValidationResult) -> &str {
     local_name(result.component().text()).trim_end_matches("ConstraintComponent")
 }
 
+/// RDFS and SKOS are made for several parents, however few in one vocabulary have them.
+fn is_a_parent(property: &Term) -> bool {
+    [
+        rdfs::SUB_CLASS_OF,
+        "http://www.w3.org/2000/01/rdf-schema#subPropertyOf",
+        "http://www.w3.org/2004/02/skos/core#broader",
+    ]
+    .contains(&property.text())
+}
+
 fn family(result: &ValidationResult) -> Family {
     match component(result) {
         "LessThan" | "LessThanOrEquals" => Family::Bound,
@@ -160,6 +170,11 @@ impl Reader<'_> {
             // Text is text, with a language tag or without.
             ("Datatype", Some(Value::Text), Some(Value::Text)) => 0.1,
             ("Datatype" | "NodeKind", ..) => 4.0,
+            ("MaxCount", ..)
+                if result.path().and_then(Path::as_property).is_some_and(is_a_parent) =>
+            {
+                0.05
+            }
             ("MaxCount", ..) if column.is_some_and(|it| it.counts.len() <= FEW_CATEGORIES) => 4.0,
             ("MaxCount", ..) => 0.8,
             ("MinCount" | "HasValue" | "Class" | "UniqueLang", ..) => 0.2,
@@ -267,7 +282,7 @@ impl Reader<'_> {
     fn other_operand(&mut self, result: &ValidationResult, cell: Cell) -> Option<Property> {
         let steps = self.data.steps(cell.entity).filter(|(step, _)| step.is_forward());
         let others = steps.map(|(step, _)| step.property()).filter(|&it| it != cell.property);
-        let typing = self.data.property(&rdfq_core::Term::iri(rdfq_core::internal::rdf::TYPE));
+        let typing = self.data.property(&Term::iri(rdfq_core::internal::rdf::TYPE));
         others
             .filter(|&it| Some(it) != typing)
             .find(|&property| self.is_mended(result, Cell { property, ..cell }, 0))
