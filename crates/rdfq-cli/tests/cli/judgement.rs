@@ -176,7 +176,10 @@ fn a_tables_own_conventions_are_not_likely_errors() {
     let row = |n: usize| {
         let year = if n < 25 { "1930/31".into() } else { (1932 + n * 7 % 60).to_string() };
         let weight = if n % 90 == 3 { "NA".into() } else { (50 + n * 13 % 41).to_string() };
-        format!("{year},{weight}{}\n", if n % 3 == 0 { format!(",N{n}") } else { String::new() })
+        format!(
+            "{year},{weight}{}\n",
+            if n.is_multiple_of(3) { format!(",N{n}") } else { String::new() }
+        )
     };
     let scratch = Scratch::with(&[(
         "t.csv",
