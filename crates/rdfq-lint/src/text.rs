@@ -15,7 +15,10 @@ pub(crate) fn mend(data: &Data<'_>, site: Site, what: &str, text: &mut Cow<'_, s
         let group = format!("{what} has an HTML entity in place of a character");
         let plain = visible(&unescaped(entity));
         let reason = format!("{entity} stands for “{plain}”");
-        faults.push(Fault::new(Check::HtmlEntity, site, group).because(reason));
+        // Text that has the character too may be telling how to write it.
+        let is_mentioned = !plain.is_ascii() && text.contains(&plain);
+        faults
+            .push(Fault::new(Check::HtmlEntity, site, group).because(reason).guessed(is_mentioned));
         *text = unescaped(text).into();
     }
     if data.runs(Check::GarbledText) && !text.is_ascii() {

@@ -221,3 +221,13 @@ fn a_second_parent_is_no_likely_error() {
         [1, 0]
     );
 }
+
+#[test]
+fn an_entity_beside_its_character_is_not_safe_to_replace() {
+    let safety = |text: &str| {
+        let scratch = Scratch::new();
+        fixes(&scratch.file("g.nt", format!("<urn:a> <urn:note> \"{text}\" .")))[0]["safety"]
+            .clone()
+    };
+    assert_eq!(["2 &times; 3", "Write × as &times; in a page"].map(safety), ["safe", "review"]);
+}

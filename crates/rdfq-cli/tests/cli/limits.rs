@@ -143,3 +143,27 @@ fn data_that_does_not_fit_the_memory_limit_is_refused() {
     let message = error(&["audit", &scratch.path("large.nt"), "--memory-limit", "100MB"]);
     assert!(message.contains("needs more than --memory-limit 100.0 MB"), "{message}");
 }
+
+#[test]
+fn columns_of_traces_meet_the_budget_for_arithmetic() {
+    let mut random = fastrand::Rng::with_seed(1);
+    let header = Vec::from_iter((0..40).map(|at| format!("amount{at}"))).join(",");
+    let row = |_| {
+        let cell = |at| {
+            if at < 2 {
+                0.01 * f64::from(random.u8(..11))
+            } else {
+                0.024 + 0.0001 * f64::from(random.u8(..20))
+            }
+        };
+        let cells = (0..40)
+            .map(cell)
+            .enumerate()
+            .map(|(at, it)| format!("{it:.*}", if at < 2 { 2 } else { 4 }));
+        Vec::from_iter(cells).join(",") + "\n"
+    };
+    let scratch =
+        Scratch::with(&[("t.csv", &(header + "\n" + &String::from_iter((0..1000).map(row))))]);
+    let (reason, _) = reason_and_result(&scratch, "rules t.csv --predicates single");
+    assert!(reason.contains("too many sums and products"), "{reason}");
+}

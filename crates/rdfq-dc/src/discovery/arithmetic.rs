@@ -5,10 +5,12 @@ use crate::rule::{Entity, Measures, Operand, Operator, Predicate};
 use crate::rules::Thresholds;
 use rayon::prelude::*;
 use rdfq_check::Role;
-use rdfq_core::internal::{Names, PropertyIndex, Store, TermId, xsd};
+use rdfq_core::internal::{Names, PropertyIndex, Stop, Store, TermId, xsd};
 use rdfq_core::{Control, Term};
 use rustc_hash::FxHashSet;
+use std::cell::Cell;
 use std::collections::BTreeSet;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 const SAMPLE: usize = 40;
 /// How many of the sample's rows may break a candidate.
@@ -16,6 +18,11 @@ const MOST_MISSES: usize = 6;
 const MOST_OPERANDS: usize = 48;
 /// A law gives at least this many different results, in rows where no operand is idle.
 const FEWEST_RESULTS: usize = 10;
+/// Among columns of zeros and traces, thousands of sums fit a sample. So many rows are read to check
+/// the candidates of all results, but each result may check a few.
+const MOST_ROWS_READ: usize = 10_000_000;
+const FEWEST_CHECKED: usize = 50;
+const TOO_MANY: &str = "too many sums and products nearly fit, so not all were checked";
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Form {
@@ -69,13 +76,14 @@ struct Search<'a> {
     /// The quantities, in the order of their table.
     amounts: Vec<&'a PropertyIndex>,
     thresholds: Thresholds,
+    is_capped: AtomicBool,
 }
 
 pub(super) fn search(
     names: &Names,
     thresholds: Thresholds,
     control: &Control,
-) -> Vec<(Predicate, Measures)> {
+) -> (Vec<(Predicate, Measures)>, Option<Stop>) {
     let store = names.graph().store();
     let is_amount = |it: &&PropertyIndex| {
         it.by_subject().len() >= FEWEST_RESULTS
@@ -83,7 +91,7 @@ pub(super) fn search(
     };
     let mut amounts: Vec<_> = store.properties().par_iter().filter(is_amount).collect();
     amounts.sort_by_cached_key(|it| store.provenance().place(&store.term(it.id()).to_term()));
-    let search = Search { store, amounts, thresholds };
+    let search = Search { store, amounts, thresholds, is_capped: AtomicBool::new(false) };
     let targets = (0..search.amounts.len()).into_par_iter().filter(|_| control.check().is_ok());
     let mut laws: Vec<_> = targets.filter_map(|it| search.law_of(it)).collect();
     // total = price × count says all that price = total / count does.
@@ -104,7 +112,8 @@ pub(super) fn search(
             law.measures,
         ))
     };
-    laws.into_iter().filter_map(stated).collect()
+    let stop = search.is_capped.into_inner().then(|| Stop::Budget(TOO_MANY.into()));
+    (laws.into_iter().filter_map(stated).collect(), stop)
 }
 
 impl Search<'_> {
@@ -138,6 +147,13 @@ impl Search<'_> {
         let mut columns: Vec<_> =
             nearest.into_iter().map(column).filter(is_beside).take(MOST_OPERANDS).collect();
         columns.sort_by_key(|it| it.0);
+        let rows = self.amounts.len() * target.by_subject().len();
+        let checks_left = Cell::new((MOST_ROWS_READ / rows).max(FEWEST_CHECKED));
+        let may_check = || {
+            let left = checks_left.replace(checks_left.get().saturating_sub(1));
+            self.is_capped.fetch_or(left == 0, Ordering::Relaxed);
+            left > 0
+        };
         let attempt = |form: Form, operands: &[usize]| {
             let is_missed = |&(row, &(_, value)): &(usize, &(TermId, f64))| {
                 let result = form.of(operands.iter().map(|&at| columns[at].1[row]));
@@ -147,7 +163,7 @@ impl Search<'_> {
             };
             let misses = MOST_MISSES * sample.len() / SAMPLE;
             let is_likely = sample.iter().enumerate().filter(is_missed).nth(misses).is_none();
-            is_likely.then(|| {
+            (is_likely && may_check()).then(|| {
                 self.verified(
                     form,
                     target,

@@ -209,10 +209,10 @@ impl Discovery {
                 measures: Some(measures),
                 ..wording.rule(Vec::new(), None, vec![predicate])
             };
-            let laws = arithmetic::search(&names, thresholds, &self.control).into_iter().map(law);
-            rules = with_laws(rules, laws.collect());
+            let (laws, of_laws) = arithmetic::search(&names, thresholds, &self.control);
+            rules = with_laws(rules, laws.into_iter().map(law).collect());
             rules.truncate(self.top);
-            stop = stop.or(self.control.check().err());
+            stop = stop.or(self.control.check().err()).or(of_laws);
         }
         let incomplete = stop.map(Stop::into_incomplete).transpose()?;
         let names = if real.is_some() { Names::new(whole) } else { names };
