@@ -1,7 +1,7 @@
 //! Reads the quads of an Oxigraph store as a graph, with no file in between.
 //!
 //! ```sh
-//! cargo run -p rdfq-io --features _oxigraph --example oxigraph_store
+//! cargo run -p rdfq-io --features oxigraph-example --example oxigraph_store
 //! ```
 #![allow(clippy::disallowed_methods, reason = "an example prints")]
 

@@ -3,6 +3,7 @@
 
 use crate::Shapes;
 use crate::evaluate::{Evaluator, Failure};
+use crate::model::Constraint;
 use crate::plan::{Plan, sorted};
 use crate::words::Words;
 use rdfq_core::internal::{Stop, TermId};
@@ -58,6 +59,14 @@ impl Probe {
         broken.sort_unstable();
         broken.dedup();
         outcome.map(|()| broken)
+    }
+
+    /// The second property of a comparison, unless that is a longer path.
+    pub fn operand(&self, id: ConstraintId) -> Option<&Term> {
+        match &self.plan.shapes.shapes[id.shape].constraints[id.constraint] {
+            Constraint::Disjoint(other) | Constraint::Before(_, other) => Some(other),
+            _ => None,
+        }
     }
 
     /// The constraint in words, without its targets.

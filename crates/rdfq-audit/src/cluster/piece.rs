@@ -5,6 +5,7 @@ use super::letter::{Kind, Letter, Outbox, Post, of_kind};
 use rdfq_core::internal::{Part, Particulars, Provenance, Store, TermId, TermRef};
 use rdfq_core::{Finding, Graph, Term};
 use rustc_hash::FxHashMap;
+use std::panic::RefUnwindSafe;
 use std::sync::Arc;
 
 /// Its nodes have one example of each property, so that a rule can be read in any piece.
@@ -52,7 +53,7 @@ pub(super) fn whole(letters: &[Letter<'_>]) -> Graph {
 pub(super) fn piece(
     job: &Job,
     letters: &[Letter<'_>],
-    is_member: impl Fn(&str) -> bool + Send + Sync + 'static,
+    is_member: impl Fn(&str) -> bool + Send + Sync + RefUnwindSafe + 'static,
 ) -> Graph {
     let mut part = part(letters, &[Kind::Own, Kind::Beside]);
     for (number, (property, value)) in job.examples.iter().enumerate() {

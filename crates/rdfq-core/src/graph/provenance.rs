@@ -7,6 +7,7 @@ use crate::vocabulary::{table, xsd};
 use crate::{Finding, Term, Triple};
 use rustc_hash::FxHashMap;
 use std::borrow::Cow;
+use std::panic::RefUnwindSafe;
 use std::sync::{Arc, OnceLock};
 
 /// A file, and a graph within it.
@@ -26,7 +27,7 @@ pub struct File {
 }
 
 /// Tells a node by its key.
-pub type Membership = Arc<dyn Fn(&str) -> bool + Send + Sync>;
+pub type Membership = Arc<dyn Fn(&str) -> bool + Send + Sync + RefUnwindSafe>;
 
 #[derive(Default)]
 pub struct Provenance {

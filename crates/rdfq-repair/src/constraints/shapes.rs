@@ -278,8 +278,12 @@ impl Reader<'_> {
         counts.partition_point(|&kept| self.is_mended(result, cell, kept))
     }
 
-    /// The second property of a comparison: the one without which nothing is broken.
+    /// The second property of a comparison: the one that it names, or else the one without which
+    /// nothing is broken.
     fn other_operand(&mut self, result: &ValidationResult, cell: Cell) -> Option<Property> {
+        if let Some(named) = self.probe.operand(result.constraint_id()) {
+            return self.data.property(named).filter(|&it| it != cell.property);
+        }
         let steps = self.data.steps(cell.entity).filter(|(step, _)| step.is_forward());
         let others = steps.map(|(step, _)| step.property()).filter(|&it| it != cell.property);
         let typing = self.data.property(&Term::iri(rdfq_core::internal::rdf::TYPE));
