@@ -48,10 +48,13 @@ pub(super) enum Kind {
     InvalidLanguageTag,
     RelativeIri,
     ShortRow,
+    /// One of so many that the table is written so on purpose.
+    UsualShortRow,
 }
 
 impl Kind {
     fn finding(self, reason: String, place: [Option<Term>; 3]) -> Finding {
+        const SHORT_ROW: &str = "A row has fewer cells than the header";
         let (kind, group, score) = match self {
             Self::Skipped => ("skipped", "Some input is broken, and was skipped", 1.0),
             Self::InvalidIri => ("invalid-iri", "An IRI is not valid", 0.95),
@@ -59,11 +62,12 @@ impl Kind {
                 ("invalid-language-tag", "A language tag is not valid", 0.95)
             }
             Self::RelativeIri => ("relative-iri", "A file has relative IRIs and no base", 0.5),
-            Self::ShortRow => ("short-row", "A row has fewer cells than the header", 0.7),
+            Self::ShortRow => ("short-row", SHORT_ROW, 0.7),
+            Self::UsualShortRow => ("short-row", SHORT_ROW, 0.2),
         };
         let severity = match self {
             Self::RelativeIri => Severity::Hint,
-            Self::ShortRow => Severity::Warning,
+            Self::ShortRow | Self::UsualShortRow => Severity::Warning,
             _ => Severity::Error,
         };
         let headline = Vec::from_iter(place.iter().flatten().map(Term::to_string)).join(" · ");

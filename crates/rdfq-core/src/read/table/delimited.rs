@@ -116,7 +116,16 @@ pub(super) fn read<'o>(
             sheet.push(column, &cell.text)?;
         }
     }
+    note_usual_short_rows(&mut sheet.table.problems, sheet.table.rows as usize);
     Ok(sheet)
+}
+
+/// Some programs leave off the empty cells at the end of every row.
+fn note_usual_short_rows(problems: &mut [Problem], rows: usize) {
+    let short = Vec::from_iter(problems.iter_mut().filter(|it| it.kind == Kind::ShortRow));
+    if short.len() >= (rows / 10).max(10) {
+        short.into_iter().for_each(|it| it.kind = Kind::UsualShortRow);
+    }
 }
 
 fn widths(row: usize, header: usize) -> String {

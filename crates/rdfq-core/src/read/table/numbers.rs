@@ -38,7 +38,12 @@ pub(super) fn parse(text: &str, mark: char) -> Option<(String, ColumnType)> {
         return Some((spelling, kind));
     }
     let power = exponent[1..].strip_prefix(['+', '-']).unwrap_or(&exponent[1..]);
-    (!power.is_empty() && is_digits(power)).then(|| (spelling + exponent, ColumnType::Double))
+    let is_zero = !spelling.contains(|it| matches!(it, '1'..='9'));
+    spelling.push_str(exponent);
+    // A code such as 112E700 is past what a double holds, and would equal every other such code.
+    let is_held = |it: f64| it.is_finite() && (it != 0.0 || is_zero);
+    (is_digits(power) && spelling.parse().is_ok_and(is_held))
+        .then_some((spelling, ColumnType::Double))
 }
 
 /// Whether a number starts with a zero that it does not need, as codes do.
