@@ -133,7 +133,7 @@ impl Changes {
         self.fixed.iter().map(|finding| finding.id.as_str())
     }
 
-    /// The first reason of each finding that is gone, after its entity.
+    /// The first reason of each finding that is gone, after its entity and its property.
     pub(crate) fn fixed_lines(&self) -> impl Iterator<Item = String> {
         self.fixed.iter().map(|finding| {
             let place = match finding.get("entity") {
@@ -141,8 +141,10 @@ impl Changes {
                 Json::String(entity) => format!("{entity}: "),
                 row => format!("row {row}: "),
             };
-            (place + finding.get("reasons")[0].as_str().unwrap_or_default())
-                .replace(char::is_control, " ")
+            let reason = finding.get("reasons")[0].as_str().unwrap_or_default();
+            let property = finding.get("property").as_str().map(rdfq_core::internal::local_name);
+            let unsaid = property.filter(|it| !reason.contains(it)).map(|it| format!("{it}: "));
+            format!("{place}{}{reason}", unsaid.unwrap_or_default()).replace(char::is_control, " ")
         })
     }
 }

@@ -57,8 +57,11 @@ impl Candidates<'_> {
             true => SAMPLES_TO_FILL,
             false => suspects.len().clamp(*SAMPLES.start(), *SAMPLES.end()),
         };
-        let mut predictor =
-            Predictor::new(self.data, self.sources, property).with_name_parts(name_parts.as_ref());
+        let breaches = suspects.values().flat_map(|it| &it.breaches);
+        let related = breaches.flat_map(|&at| &self.suspicions.breaches[at].cells);
+        let mut predictor = Predictor::new(self.data, self.sources, property)
+            .with_name_parts(name_parts.as_ref())
+            .with_related(related.map(|it| it.property));
         let weights = predictor.fit(Task::Cell, samples, self.seed);
         let variable = |(entity, grounds): (TermId, Grounds)| {
             self.control.check()?;

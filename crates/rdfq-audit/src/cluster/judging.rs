@@ -9,10 +9,11 @@ use rdfq_check::internal::Packed;
 use rdfq_check::{Context, Evidence, Site};
 use rdfq_core::path::internal::Reach;
 use rdfq_core::{Error, Graph};
+use rdfq_dc::Rule;
 use rdfq_lint::{Check as LintCheck, Lint};
 use rdfq_shacl::Shapes;
 use rdfq_values::{Check as ValueCheck, Values};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 
@@ -165,6 +166,7 @@ pub(super) fn judge(job: &Job, here: u32, letters: &[Letter<'_>]) -> Result<Case
     let rules = job.all_rules(&graph)?;
     let audit = audit().with_rules(job.standing(&rules)).with_shapes(job.learnt.shapes()?);
     let dossier = audit.gather(&Context::new(&graph))?.dossier;
+    let numbers = FxHashMap::from_iter((&rules).into_iter().map(Rule::text).zip(0..));
     let is_judged_here = |evidence: &&Evidence| {
         let entity = match evidence.sites().first() {
             Some(Site::Value(fact) | Site::Property(fact)) => fact.subject(),
@@ -172,9 +174,9 @@ pub(super) fn judge(job: &Job, here: u32, letters: &[Letter<'_>]) -> Result<Case
             _ => return true,
         };
         let key = entity.as_ref().key();
-        let rule = (0..).zip(&rules).find(|it| it.1.text() == evidence.claim());
+        let rule = numbers.get(evidence.claim());
         let is_in =
-            |list: &FxHashSet<_>| rule.is_some_and(|it| list.contains(&(entity.clone(), it.0)));
+            |list: &FxHashSet<_>| rule.is_some_and(|&it| list.contains(&(entity.clone(), it)));
         is_in(&visits)
             || placing.home(key) == here && !is_in(&leaves) && !piece::is_of_the_outline(key)
     };

@@ -149,8 +149,10 @@ impl Search<'_> {
         columns.sort_by_key(|it| it.0);
         let rows = self.amounts.len() * target.by_subject().len();
         let checks_left = Cell::new((MOST_ROWS_READ / rows).max(FEWEST_CHECKED));
+        let is_spent = Cell::new(false);
         let may_check = || {
             let left = checks_left.replace(checks_left.get().saturating_sub(1));
+            is_spent.set(left == 0);
             self.is_capped.fetch_or(left == 0, Ordering::Relaxed);
             left > 0
         };
@@ -162,8 +164,8 @@ impl Search<'_> {
                 })
             };
             let misses = MOST_MISSES * sample.len() / SAMPLE;
-            let is_likely = sample.iter().enumerate().filter(is_missed).nth(misses).is_none();
-            (is_likely && may_check()).then(|| {
+            let is_likely = || sample.iter().enumerate().filter(is_missed).nth(misses).is_none();
+            (!is_spent.get() && is_likely() && may_check()).then(|| {
                 self.verified(
                     form,
                     target,

@@ -80,7 +80,9 @@ impl<'a> Evidence<'a> {
             .is_some_and(|&(value, _)| data.store().kind(value) != TermKind::Literal);
 
         let (shown, mut shared, mut nearby) = (subject.shown.clone(), Vec::new(), Vec::new());
-        let links = || subject.links.iter().copied().filter(|link| !sources.is_named_by(link.step));
+        let is_heeded = |link: &Link| predictor.heeds(link.step) && !sources.is_named_by(link.step);
+        let heeded = Vec::from_iter(subject.links.iter().copied().filter(is_heeded));
+        let links = || heeded.iter().copied();
         let is_hub = |link: &Link| {
             data.steps(link.end).filter(|(step, _)| !step.is_forward()).nth(1).is_some()
         };

@@ -15,9 +15,14 @@ use crate::sources::Sources;
 use features::{Evidence, LANES, OTHER};
 pub use name_parts::NameParts;
 use rdfq_core::internal::TermId;
+use std::collections::BTreeSet;
 use tally::Tallies;
 use weights::Example;
 pub use weights::Weights;
+
+/// Past this many columns, a column is predicted only from so many on each side, and those related to it.
+const WIDEST: u32 = 100;
+const NEAREST: u32 = 16;
 
 /// An entity, as far as a prediction may look at it.
 #[derive(Default)]
@@ -110,12 +115,30 @@ pub struct Predictor<'a> {
     data: &'a Data,
     sources: &'a Sources,
     property: Property,
+    /// In a very wide table, the columns that are read beside the nearest.
+    related: Option<BTreeSet<Property>>,
     tallies: Tallies<'a>,
 }
 
 impl<'a> Predictor<'a> {
     pub fn new(data: &'a Data, sources: &'a Sources, property: Property) -> Self {
-        Self { data, sources, property, tallies: Tallies::new(data, sources, property) }
+        let tallies = Tallies::new(data, sources, property);
+        Self { data, sources, property, related: None, tallies }
+    }
+
+    /// Names the properties that a rule or a shape ties to this one. To predict each column of a very
+    /// wide table from all the others would take time in the square of its width.
+    pub fn with_related(self, related: impl Iterator<Item = Property>) -> Self {
+        let is_wide = self.data.is_table_column(self.property)
+            && self.data.properties().nth(WIDEST as usize).is_some();
+        Self { related: is_wide.then(|| related.collect()), ..self }
+    }
+
+    fn heeds(&self, step: Step) -> bool {
+        self.related.as_ref().is_none_or(|related| {
+            let other = step.property();
+            other.0.abs_diff(self.property.0) <= NEAREST || related.contains(&other)
+        })
     }
 
     pub fn with_name_parts(mut self, name_parts: Option<&'a NameParts>) -> Self {
