@@ -32,19 +32,24 @@ RAISING = [
     "noise",
     "outbreak",
     "rarity",
+    "retyped",
     "scatter",
+    "swapped",
     "witnesses",
 ]
 LOWERING = [
     "blocs",
     "by-amount",
     "by-name",
+    "coded",
+    "commonplace",
     "escape",
     "fellows",
     "formed",
     "graph",
     "known",
     "quantity",
+    "rivals",
     "tail",
     "typing",
 ]
@@ -118,7 +123,15 @@ def examples(corpus: Path, sets: list[DataSet]) -> dict[str, list[Example]]:
         table = name.removesuffix("-swapped")
         example = Example(table, part, signals, basis["prior"], is_error, weight)
         families[basis["family"]].append(example)
-    return families
+    return {name: members for name, members in families.items() if can_be_fitted(members)}
+
+
+def can_be_fitted(members: list[Example]) -> bool:
+    """Mostly a check's likelier findings get a label. So one that grades its own, and reports no
+    signals, would have its doubtful ones raised unseen. Nor does one data set overrule a check."""
+    if any(len(it.signals) > 2 for it in members):
+        return True
+    return len({it.prior for it in members}) == 1 and len({it.data_set for it in members}) > 1
 
 
 class Family:

@@ -34,6 +34,7 @@
 mod bounds;
 mod checks;
 mod context;
+mod conventions;
 mod detector;
 mod dissent;
 mod entities;
@@ -54,6 +55,8 @@ mod spellings;
 mod structure;
 
 pub use context::{Context, Meaning};
+#[doc(hidden)]
+pub use conventions::Conventions;
 pub use detector::{Detector, Dossier};
 pub use entities::Entities;
 pub use evidence::{Evidence, Origin, Site};

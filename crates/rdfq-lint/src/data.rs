@@ -85,6 +85,12 @@ impl<'a> Data<'a> {
         !self.properties_of(id).is_empty()
     }
 
+    /// The properties that lead from one entity to another.
+    pub fn links_between(&self, from: Node, to: Node) -> impl Iterator<Item = Node> {
+        let properties = self.properties_of(from).iter().copied();
+        properties.filter(move |&property| self.values(from, property).binary_search(&to).is_ok())
+    }
+
     pub fn property_in(&self, namespace: &str, name: &str) -> Option<Property<'a>> {
         self.context.property_named(&format!("{namespace}{name}"))
     }

@@ -20,7 +20,7 @@ type Find = fn(&Data<'_>) -> Vec<Fault>;
 const PASSES: &[(&str, Reach, Find)] = &[
     ("vocabulary", Reach::Whole, vocabulary::faults),
     ("literals", Reach::Whole, literals::faults),
-    ("cells", Reach::Whole, literals::misfit_cells),
+    ("cells", Reach::Whole, literals::cells::faults),
     ("iris", Reach::Whole, iris::faults),
     ("hierarchies", Reach::EachPart, hierarchies::faults),
     ("replaced-links", Reach::Whole, links::replaced::faults),
@@ -97,21 +97,14 @@ impl Detector for Reading {
     }
 
     fn run(&self, context: &Context, dossier: &mut Dossier) -> Result<(), BoxError> {
-        let (findings, short_row) = (context.graph().load_findings(), Check::ShortRow.name());
-        let short_rows = findings.iter().filter(|it| it.kind() == short_row).count();
-        let rows = context.properties().map(|it| it.by_subject().keys().len()).max().unwrap_or(0);
-        // Some programs leave off the empty cells at the end of every row.
-        let is_habit = short_rows >= 10 && 10 * short_rows >= rows;
-        for finding in findings {
+        for finding in context.graph().load_findings() {
             let check = Check::named(finding.kind());
             if !check.is_some_and(|it| is_about_a_term(it) || self.switched_off.contains(&it)) {
                 let seen = Evidence::new(finding.kind(), finding.group())
                     .with_severity(finding.severity());
-                let seen = if is_habit && finding.kind() == short_row {
-                    seen.with_estimate(0.2)
-                } else {
-                    seen
-                };
+                // Only the reader knows how many rows of that table are short.
+                let is_usual = check == Some(Check::ShortRow) && finding.score() < 0.5;
+                let seen = if is_usual { seen.with_estimate(finding.score()) } else { seen };
                 dossier.push(finding.reasons().iter().fold(seen, Evidence::with_reason));
             }
         }

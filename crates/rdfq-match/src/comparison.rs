@@ -1,7 +1,7 @@
 //! Two records, field by field.
 
 use crate::records::{Field, Records};
-use crate::text::{Likeness, likeness, plain};
+use crate::text::{Likeness, has_a_letter_for_a_sort, likeness, plain};
 use rdfq_check::{Meaning, Node, Role, TermKind};
 use std::cmp::Ordering;
 use std::collections::BTreeSet;
@@ -23,6 +23,9 @@ impl<'a> Records<'a> {
     pub fn compare(&self, field: &Field<'a>, pair: [u32; 2]) -> Option<Verdict> {
         let [own, other] = pair.map(|it| self.values(field, it));
         let values = [*own.first()?, *other.first()?];
+        if let Some(values) = self.other_names(field, [own, other]) {
+            return Some(Verdict { likeness: Likeness::Different, values });
+        }
         let (short, long) = if own.len() <= other.len() { (own, other) } else { (other, own) };
         let shared = || short.iter().filter(|it| long.binary_search(it).is_ok());
         let rarest = shared().take(64).min_by_key(|&&it| field.holders.get(it).len());
@@ -52,6 +55,21 @@ impl<'a> Records<'a> {
         verdicts
             .max_by_key(|it| it.likeness)
             .or(Some(Verdict { likeness: Likeness::Different, values }))
+    }
+
+    /// The names of the two in a language in which each has just one, if those differ. Two things
+    /// may well share their name in another language.
+    fn other_names(&self, field: &Field<'_>, [own, other]: [&[Node]; 2]) -> Option<[Node; 2]> {
+        if !field.is_text() || own.len().max(other.len()) > MOST_PARTS {
+            return None;
+        }
+        let only = |names: &[Node], language| {
+            let mut names = names.iter().filter(|&&it| self.context.language(it) == Some(language));
+            names.next().copied().filter(|_| names.next().is_none())
+        };
+        let languages = own.iter().filter_map(|&it| self.context.language(it));
+        let mut pairs = languages.filter_map(|it| Some([only(own, it)?, only(other, it)?]));
+        pairs.find(|&it| it[0] != it[1] && self.likeness(field, it) < Likeness::Near)
     }
 
     /// Whether [`compare`](Self::compare) would find them different, as far as it takes no text to see.
@@ -111,6 +129,13 @@ impl<'a> Records<'a> {
                 match likeness(&plain(texts[0]), &plain(texts[1])) {
                     Likeness::Sibling if !field.is_text() => Likeness::Different,
                     Likeness::Near if field.role == Role::Category => Likeness::Different,
+                    // Keys lie close together: `C-GCUQ` and `C-GCKQ`, microfauna and macrofauna.
+                    Likeness::Near if field.is_a_key && !texts.concat().contains([' ', '@']) => {
+                        Likeness::Different
+                    }
+                    Likeness::Near if texts.into_iter().any(has_a_letter_for_a_sort) => {
+                        Likeness::Sibling
+                    }
                     likeness => likeness,
                 }
             }

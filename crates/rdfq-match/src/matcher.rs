@@ -86,8 +86,8 @@ impl Detector for Matcher {
                         Edit::add(Triple::new(entity.clone(), Term::iri(SAME_AS), kept.clone()))
                     }
                 };
-                // A patch changes cells, and cannot take a row out.
-                let doubt = if is_row { doubt } else { doubt.with_edit(edit) };
+                // A patch changes cells, and cannot take a row out. Nor does it join on a doubt.
+                let doubt = if is_row || copy.score < 0.5 { doubt } else { doubt.with_edit(edit) };
                 dossier.push(copy.reasons.into_iter().fold(doubt, Evidence::with_reason));
             }
         }

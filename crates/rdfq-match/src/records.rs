@@ -1,7 +1,7 @@
 //! The entities that may be compared with each other, and their fields.
 
 use rdfq_check::{Context, Links, Meaning, Node, Role, TermKind};
-use rdfq_core::internal::{rdf, table};
+use rdfq_core::internal::{local_name, rdf, table};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeMap;
 
@@ -28,6 +28,8 @@ pub(crate) struct Records<'a> {
     pub is_table: bool,
     /// Whether they have a class in common, and are not just all that have none.
     pub is_class: bool,
+    /// Whether they are the terms of a vocabulary, whose authors set like things side by side.
+    pub are_terms: bool,
 }
 
 pub(crate) struct Field<'a> {
@@ -42,6 +44,8 @@ pub(crate) struct Field<'a> {
     pub chance_of_agreeing: f64,
     /// Whether nearly each has one value, so that two with different ones disagree.
     pub is_single: bool,
+    /// Whether hardly any two have the same value.
+    pub is_a_key: bool,
     /// Whether each record has a value of its own, which tells nothing of what it is.
     pub is_serial: bool,
     /// Whether its values are the entities that link to the record.
@@ -82,6 +86,8 @@ impl<'a> Records<'a> {
         sorts
             .map(|((table, class), entities)| Self {
                 is_class: class.is_some(),
+                are_terms: class
+                    .is_some_and(|it| matches!(local_name(context.text(it)), "Concept" | "Class")),
                 ..Self::new(context, entities, table.is_some(), &mut roles)
             })
             .collect()
@@ -121,6 +127,7 @@ impl<'a> Records<'a> {
                 chance_of_agreeing: (agreeing + 1) as f64
                     / (firsts.len() * firsts.len().saturating_sub(1) + 2) as f64,
                 is_single: 10 * cells.iter().filter(|it| it.len() > 1).count() <= cells.len(),
+                is_a_key: 10 * agreeing <= firsts.len(),
                 is_serial: is_unique && !is_backward && (role == Role::Identifier || is_counter()),
                 is_backward,
             }
@@ -160,7 +167,7 @@ impl<'a> Records<'a> {
                 true,
             ));
         }
-        Self { context, entities, fields, properties, is_table, is_class: false }
+        Self { context, entities, fields, properties, is_table, is_class: false, are_terms: false }
     }
 
     pub fn len(&self) -> usize {
@@ -197,5 +204,5 @@ impl<'a> Records<'a> {
 }
 
 fn is_standing(context: &Context, property: Node) -> bool {
-    STANDINGS.contains(&rdfq_core::internal::local_name(context.text(property)))
+    STANDINGS.contains(&local_name(context.text(property)))
 }

@@ -65,7 +65,7 @@ pub(crate) fn likeness(one: &str, other: &str) -> Likeness {
         () if one == other => Likeness::Same,
         // 1.25 is not 12.5, and 2 of 3 is not 3 of 2.
         () if letters(one) == letters(other)
-            || left.is_empty() && right.is_empty() && sorted(&words) == sorted(&others) =>
+            || left.is_empty() && right.is_empty() && is_rotation(&words, &others) =>
         {
             let numbers = |words: &[&'_ str]| {
                 Vec::from_iter(
@@ -97,10 +97,16 @@ pub(crate) fn likeness(one: &str, other: &str) -> Likeness {
     }
 }
 
-fn sorted<'a>(words: &[&'a str]) -> Vec<&'a str> {
-    let mut words = words.to_vec();
-    words.sort_unstable();
-    words
+/// As `Smith, John` is of `John Smith`. Any other order may say something else: `gene to disease`.
+fn is_rotation(words: &[&str], others: &[&str]) -> bool {
+    (0..words.len()).any(|at| words[at..].iter().chain(&words[..at]).eq(others))
+}
+
+/// Whether a capital names a sort of thing, as in `S stars`, and is nobody's initial.
+pub(crate) fn has_a_letter_for_a_sort(text: &str) -> bool {
+    text.split_once(' ').is_some_and(|(first, rest)| {
+        matches!(first.as_bytes(), [b'A'..=b'Z']) && !rest.contains(char::is_uppercase)
+    })
 }
 
 #[cfg(test)]

@@ -34,6 +34,8 @@ struct Pair {
     bits: f64,
     /// The one field in which they may disagree.
     dissent: Option<usize>,
+    /// Whether all that was compared is the same.
+    is_exact: bool,
     /// The field and the value of a name that may be evidence enough.
     name: Option<(usize, Node)>,
 }
@@ -69,11 +71,32 @@ pub(crate) fn links(records: &Records<'_>, control: &Control) -> Result<Vec<Link
         if share.is_some_and(|it| it > 0.2 || !are_accidents) {
             return None;
         }
-        let (odds, surest) = (pair.bits.exp2() * share.unwrap_or(1.0), share.map_or(0.95, |_| 0.7));
+        let odds = pair.bits.exp2() * share.unwrap_or(1.0);
+        let surest = if may_be_two(records, pair) { 0.4 } else { share.map_or(0.95, |_| 0.7) };
         (odds > 1.0)
             .then(|| Link { records: pair.records, score: (1.0 - 1.0 / (1.0 + odds)).min(surest) })
     };
     Ok(pairs.iter().filter_map(link).collect())
+}
+
+/// Whether the likeness is of a sort that different things often have.
+fn may_be_two(records: &Records<'_>, pair: &Pair) -> bool {
+    // Who enters a thing twice seldom does so to the letter. More often the table lacks the column
+    // in which two things with identifiers of their own differ.
+    let is_identified = records.fields.iter().any(|it| it.is_serial && it.role == Role::Identifier);
+    // Brothers and variants are named alike: Dishan and Dishon.
+    let is_a_like_word = |(field, _)| {
+        records.compare(&records.fields[field], pair.records).is_some_and(|it| {
+            it.likeness == Likeness::Near
+                && it.values.iter().all(|&it| !records.context.text(it).contains(' '))
+        })
+    };
+    let names = || records.fields_of(pair.records[0]).filter(|it| it.1.role == Role::Name);
+    records.are_terms
+        || match pair.is_exact {
+            true => records.is_table && is_identified,
+            false => names().nth(2).is_none() && names().any(is_a_like_word),
+        }
 }
 
 /// Whether the field's values are rare enough to tell records apart.
@@ -101,10 +124,11 @@ fn weighed(records: &Records<'_>, pair: [u32; 2]) -> Option<Pair> {
     }
     let size = (records.len() as f64).log2();
     let (mut best, mut sum, mut dissent) = (0.0f64, 0.0, None);
-    let (mut has_other_owner, mut name) = (false, None);
+    let (mut has_other_owner, mut is_exact, mut name) = (false, true, None);
     let (mut telling, mut is_named, mut counted) = (0, false, Vec::new());
     for (number, field) in records.fields_of(pair[0]) {
         let Some(verdict) = records.compare(field, pair) else { continue };
+        is_exact &= verdict.likeness == Likeness::Same;
         let bits = match verdict.likeness {
             // A label that repeats the name says nothing more.
             Likeness::Same | Likeness::Near
@@ -152,7 +176,7 @@ fn weighed(records: &Records<'_>, pair: [u32; 2]) -> Option<Pair> {
     let bits = best + REST * (sum - best) - size - RARITY - if is_named { 0.0 } else { NAMELESS };
     let is_likely = is_plausible && bits + name.map_or(0.0, |_| OWN_NAME) > 0.0;
     (is_likely && !records.are_linked(pair) && !are_named_as_siblings(records, pair))
-        .then_some(Pair { records: pair, bits, dissent, name })
+        .then_some(Pair { records: pair, bits, dissent, is_exact, name })
 }
 
 /// In how many of a field's different values each stands.

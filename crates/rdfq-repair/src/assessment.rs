@@ -1,16 +1,16 @@
 //! What the scorer is told of a suspect cell, beside the factor graph's estimate.
 
-use crate::constraints::{Breach, Detail, FEW_CATEGORIES, Family, Fault, Role};
+use crate::constraints::{Breach, Detail, FEW_CATEGORIES, Family, Fault, Role, Suspicions};
 use crate::data::{Cell, Data, Property};
 use crate::decision::Decider;
 use crate::inference::Belief;
 use crate::scrutiny::refines;
-use crate::spelling::Slip;
+use crate::spelling::{COMMON, Slip, words};
 use crate::variable::{Outcome, Variable, Variables};
 use rdfq_check::internal::{basis, calibrated};
 use rdfq_check::{Evidence, Role as Purpose};
 use rdfq_core::internal::TermId;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// What is left of the odds against a value for which there is an innocent explanation.
 const EXCUSED: f64 = 0.01;
@@ -77,14 +77,25 @@ impl Assessment {
         let [meant, written] = values.map(|value| data.text(value));
         self.family = "spelling";
         self.signals.extend([("uses", uses.min(5.0)), ("repeats", repeats)]);
+        // A word has the length of another by chance, where a code has its pattern by design.
+        let is_a_word =
+            written.chars().all(char::is_alphabetic) && written.ends_with(char::is_lowercase);
         self.signals.extend([
-            ("formed", data.habits(property).share_of_form(written)),
+            ("formed", if is_a_word { 0.0 } else { data.habits(property).share_of_form(written) }),
             ("known", data.words(property).known(meant, written)),
         ]);
         self.note("recased", slip.is_recased());
         self.note("several", !slip.is_single && !slip.is_recased());
         self.note("ending", meant.starts_with(written) || written.starts_with(meant));
+        self.note("swapped", slip.is_single && is_an_anagram(meant, written));
         self.note("short", meant.chars().count() <= 4);
+        // The names of models and versions lie close together: UH-1B and UH-1H.
+        let is_coded = |word: &str| {
+            word.contains(char::is_numeric) && !word.contains(|it: char| it.is_lowercase())
+        };
+        let mut own = words(written).filter(|word| words(meant).all(|it| it != *word)).peekable();
+        let is_worded = meant.contains(char::is_alphabetic);
+        self.note("coded", is_worded && own.peek().is_some() && own.all(is_coded));
     }
 
     fn note(&mut self, name: &'static str, holds: bool) {
@@ -115,6 +126,15 @@ impl Decider<'_> {
         counts.into_iter().map(|(it, wrong)| (it, data.column(it).dirt(wrong))).collect()
     }
 
+    /// How many discovered orders and like rules have exceptions. Where many do, they are habits.
+    pub fn broken_orders(suspicions: &Suspicions) -> usize {
+        let is_order = |&at: &usize| {
+            matches!(suspicions.constraints[at].family, Family::Bound | Family::OtherRule)
+        };
+        FxHashSet::from_iter(suspicions.breaches.iter().map(|it| it.constraint).filter(is_order))
+            .len()
+    }
+
     /// The breach that a cell's finding is about, if it is about any.
     pub fn main_ground(&self, variable: &Variable) -> Option<&Breach> {
         self.grounds(variable)
@@ -139,8 +159,13 @@ impl Decider<'_> {
             return it;
         }
         let best = self.changes(number).first().map(|&(at, _)| &variable.states[at]);
+        // "North" for "South" is another value of the property, and no misspelling.
+        let is_established = |meant| {
+            let count = |it| self.data.column(cell.property).count(it);
+            main.is_some() && present.iter().all(|&it| count(it) >= COMMON.max(count(meant) / 4))
+        };
         let slipped = best.and_then(|state| match state.outcome {
-            Outcome::Set(meant) => Some((meant, state.slip.as_ref()?)),
+            Outcome::Set(meant) if !is_established(meant) => Some((meant, state.slip.as_ref()?)),
             _ => None,
         });
         it.signals.push(("dirt", self.dirt.get(&cell.property).copied().unwrap_or(0.0)));
@@ -159,6 +184,9 @@ impl Decider<'_> {
             (None, Some(breach)) => self.of_ground(&mut it, breach, grounds.len()),
             (None, None) if present.is_empty() => it.family = "gap",
             (None, None) => it.family = "spelling",
+        }
+        if it.family == Family::Kind.name() {
+            it.note("retyped", best.is_some_and(|it| matches!(it.outcome, Outcome::Retype(..))));
         }
         if let (None, Some(Outcome::Set(usual))) = (slipped, best.map(|state| &state.outcome))
             && it.may_change
@@ -200,7 +228,13 @@ impl Decider<'_> {
         it.note("graph", breach.cells.iter().any(|it| !self.data.is_table_column(it.property)));
         if constraint.family == Family::TooMany {
             let values = breach.cells.first().map(|it| self.data.column(it.property).counts.len());
-            it.note("exclusive", values.is_some_and(|it| it <= FEW_CATEGORIES));
+            let is_exclusive = values.is_some_and(|it| it <= FEW_CATEGORIES);
+            it.note("exclusive", is_exclusive);
+            // Of two countries or two names, both may be right.
+            it.may_change &= is_exclusive;
+        }
+        if matches!(constraint.family, Family::Bound | Family::OtherRule) {
+            it.signals.push(("rivals", (self.broken_orders.max(1) as f64).ln()));
         }
         if let (Family::Extreme, Some(&cell)) = (constraint.family, breach.cells.first())
             && let Some(&value) = self.data.values(cell).first()
@@ -222,6 +256,7 @@ impl Decider<'_> {
             let rarity = |[tested, broken]: [usize; 2]| (tested as f64 / (broken + 1) as f64).ln();
             it.signals.push(("rarity", constraint.record.map_or(0.0, rarity)));
             it.note("noise", dissent.is_noise());
+            it.signals.push(("commonplace", self.share_of_usual(breach)));
             // True exceptions to a firm rule are few, or keep each other company.
             let is_firm = |&[tested, broken]: &[usize; 2]| FIRM * broken <= tested;
             let broken = constraint.record.filter(is_firm).map_or(0, |[_, broken]| broken.min(50));
@@ -247,6 +282,17 @@ impl Decider<'_> {
         }
     }
 
+    /// How much of its whole column has the value that a breach asks for. Rows agree in a default,
+    /// such as "unknown", whatever else they have in common.
+    fn share_of_usual(&self, breach: &Breach) -> f64 {
+        let share = || {
+            let &(at, usual) = breach.proposals.first()?;
+            let column = self.data.column(breach.cells[at].property);
+            Some(f64::from(column.count(usual)) / column.total as f64)
+        };
+        share().unwrap_or(0.0)
+    }
+
     /// Where an entity's own values contradict each other, the finding is of an error in any of them.
     fn estimate(&self, number: usize, main: Option<&Breach>) -> f64 {
         let own = self.chance_of_error(number).min(1.0 - 1e-9);
@@ -257,4 +303,11 @@ impl Decider<'_> {
         let trust = self.suspicions.constraints[main.constraint].trust;
         numbers.map(|it| self.chance_of_error(it)).sum::<f64>().min(trust / (1.0 + trust)).max(own)
     }
+}
+
+fn is_an_anagram(one: &str, other: &str) -> bool {
+    let [mut one, mut other] = [one, other].map(|it| Vec::from_iter(it.chars()));
+    one.sort_unstable();
+    other.sort_unstable();
+    one == other
 }

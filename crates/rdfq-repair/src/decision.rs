@@ -34,6 +34,7 @@ pub struct Decider<'a> {
     pub dirt: FxHashMap<Property, f64>,
     /// How widely the data was mistyped.
     pub outbreak: f64,
+    pub broken_orders: usize,
 }
 
 impl Decider<'_> {

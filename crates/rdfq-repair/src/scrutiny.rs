@@ -2,10 +2,11 @@
 //!
 //! Errors look like noise. Exceptions that have something else in common are another sort of thing.
 
-use crate::constraints::{Breach, Role, Suspicions};
+use crate::constraints::{Breach, Family, Fault, Role, Suspicions};
 use crate::data::{Cell, Data, Link, Step};
 use crate::spelling::words;
 use rayon::prelude::*;
+use rdfq_check::Conventions;
 use rdfq_check::internal::is_owl_structure;
 use rdfq_core::TermKind;
 use rdfq_core::internal::TermId;
@@ -15,6 +16,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 const SAMPLE: usize = 200;
 /// The chance that any trait seems to explain exceptions which are scattered.
 const BY_LUCK: f64 = 0.01;
+const SKOS: &str = "http://www.w3.org/2004/02/skos/core#";
 
 /// A link, or with no end any link along that step.
 type Trait = (Step, Option<TermId>);
@@ -29,12 +31,41 @@ pub fn examine(data: &Data, suspicions: &mut Suspicions) {
             let constraint = &constraints[breaches[0].constraint];
             if !constraint.is_stated && constraint.family.has_true_exceptions() {
                 mark_explained(data, breaches);
-                for breach in breaches {
+                for breach in &mut *breaches {
                     breach.is_explained |= lies_apart(data, breach);
+                }
+            }
+            if !constraint.is_stated {
+                mark_conventional(data, breaches);
+                for breach in breaches.iter_mut().filter(|_| constraint.family == Family::Kind) {
+                    breach.is_explained |= is_a_note(data, breach);
                 }
             }
         },
     );
+}
+
+/// Marks the texts that a table's column of numbers has on purpose.
+fn mark_conventional(data: &Data, breaches: &mut [Breach]) {
+    let text = |breach: &Breach| match (&breach.fault, breach.cells.first()) {
+        (Fault::Values(values), Some(cell)) if data.is_table_column(cell.property) => {
+            let counts = &data.column(cell.property).counts;
+            let usual = data.store().value(counts.get(counts.len() / 2)?.0);
+            values.first().filter(|_| usual.magnitude().is_some()).map(|&it| data.text(it))
+        }
+        _ => None,
+    };
+    let texts = FxHashSet::from_iter(breaches.iter().filter_map(text));
+    let conventions = Conventions::new(&Vec::from_iter(texts));
+    for breach in breaches {
+        breach.is_explained |= text(breach).is_some_and(|it| conventions.allow(it));
+    }
+}
+
+/// SKOS lets a note be a text, or a node that says more of it.
+fn is_a_note(data: &Data, breach: &Breach) -> bool {
+    let name = |cell: &Cell| data.text(data.index(cell.property).id()).strip_prefix(SKOS);
+    breach.cells.first().and_then(name).is_some_and(|it| it == "note" || it.ends_with("Note"))
 }
 
 fn is_in_an_axiom(data: &Data, breach: &Breach) -> bool {
@@ -77,9 +108,11 @@ fn mark_explained(data: &Data, breaches: &mut [Breach]) {
             None => index.by_object().keys(),
         };
         let sample = holders.iter().copied().step_by(holders.len().div_ceil(10 * SAMPLE));
-        let mut tested: Vec<_> =
-            sample.filter(|&it| failing.contains(&it) || is_tested(data, like, it)).collect();
-        tested.dedup();
+        let mut last = None;
+        let distinct = sample.filter(|&it| last.replace(it) != Some(it));
+        // Among more than this, the exceptions cannot be most.
+        let tested = distinct.filter(|&it| failing.contains(&it) || is_tested(data, like, it));
+        let tested = Vec::from_iter(tested.take(2 * failing.len()));
         let broken = tested.iter().filter(|it| failing.contains(it)).count();
         // The first of them only brought the trait up. A bound on the chance of the rest.
         let luck = (std::f64::consts::E * rate * tested.len() as f64 / broken as f64)

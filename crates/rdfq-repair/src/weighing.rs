@@ -105,6 +105,7 @@ pub fn weigh(
     let outbreak = outbreak::find(data, names);
     let decider = Decider {
         outbreak: outbreak.breadth,
+        broken_orders: Decider::broken_orders(suspicions),
         data,
         names,
         rules: rules.as_ref(),

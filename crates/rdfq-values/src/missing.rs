@@ -21,7 +21,7 @@ pub(crate) fn doubts(data: &Data<'_>, column: &Column<'_>) -> Vec<Evidence> {
                 ("the others are numbers, dates or codes", 0.3)
             }
             // A word that many have is the table's own way to say so, and misleads fewer readers.
-            _ if 50 * uses > column.len() => ("the others are numbers, dates or codes", 0.6),
+            _ if 50 * uses > column.len() => ("the others are numbers, dates or codes", 0.45),
             _ => ("the others are numbers, dates or codes", 0.85),
         };
         let reason = format!(

@@ -8,6 +8,8 @@ use std::collections::BTreeMap;
 
 const TOTALS: [&str; 6] = ["total", "totals", "grand total", "sum", "all", "overall"];
 const FEWEST_ROWS: usize = 5;
+/// Below the names of the columns may stand their units, codes and descriptions.
+const MOST_HEADERS: usize = 3;
 
 pub(crate) fn doubts(data: &Data<'_>) -> Vec<Evidence> {
     let mut doubts = Vec::new();
@@ -22,7 +24,7 @@ pub(crate) fn doubts(data: &Data<'_>) -> Vec<Evidence> {
         };
         let mut found = BTreeMap::from_iter(headers(data, &columns));
         if table.rows >= FEWEST_ROWS {
-            found.extend(row(1).and_then(|it| units(data, it)));
+            found.extend((1..=MOST_HEADERS).map_while(|it| units(data, row(it)?)));
             found.extend(totals(data, &columns, row(table.rows)));
         }
         doubts.extend(found.into_iter().map(|(row, (claim, reason))| {
@@ -63,8 +65,7 @@ fn units(data: &Data<'_>, row: Node) -> Option<Verdict> {
     let is_word = |&(column, value): &(&Column<'_>, Node)| {
         data.context.meaning(value) == Meaning::Text && column.uses(value) == 1
     };
-    let reason =
-        || format!("it has text in all {} columns of amounts, as no other row has", cells.len());
+    let reason = || format!("it has text in all {} columns of amounts", cells.len());
     (cells.len() > 1 && cells.iter().all(is_word))
         .then(|| (row, ("A row holds units or a second header", reason())))
 }

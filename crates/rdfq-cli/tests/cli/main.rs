@@ -29,6 +29,7 @@ mod page;
 mod planted;
 mod profile;
 mod repair;
+mod restraint;
 mod rules;
 mod serialised;
 #[allow(dead_code, reason = "each feature's tests use a part")]

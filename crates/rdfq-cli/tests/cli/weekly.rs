@@ -75,7 +75,9 @@ fn the_audit_makes_every_fix_that_lint_does_and_tells_the_safe_ones() {
         ":ada foaf:nmae 'Ada Lovelace ' . <http://example.org/bob\u{200b}> foaf:name 'Bob' .";
     let at = &Scratch::with(&[("d.ttl", &turtle(1, |_| data.into()))]);
     let report = audit(at, "d.ttl --out a").1;
-    let safety: Vec<_> = items(&report, "findings").iter().map(|it| &it["fix"]["safety"]).collect();
+    let mut safety: Vec<_> =
+        items(&report, "findings").iter().map(|it| &it["fix"]["safety"]).collect();
+    safety.sort_by_key(|it| it.as_str());
     assert_eq!(safety, ["review", "safe", "safe"]);
     assert_eq!(outcome(&mut at.rdfq("lint d.ttl --format patch")).1, at.read("a/repairs.rdfp"));
     for (patch, property) in [("repairs", "name"), ("safe", "nmae")] {

@@ -3,10 +3,9 @@
 use crate::Check;
 use crate::data::{Data, split, words};
 use crate::fault::{Fault, Site};
-use crate::namespaces::OWL;
+use crate::links::retired::successors;
 use crate::namespaces::rdf;
-use rdfq_check::{Meaning, Node};
-use rdfq_core::TermKind;
+use rdfq_check::Node;
 use rustc_hash::FxHashMap;
 
 pub(crate) fn faults(data: &Data<'_>) -> Vec<Fault> {
@@ -24,7 +23,8 @@ pub(crate) fn faults(data: &Data<'_>) -> Vec<Fault> {
                 continue;
             }
             let new = latest(&successors, old);
-            // The record of an old entity, and that of its successor, rightly speak of it.
+            // The record of an old entity, and that of its successor, rightly speak of it. So does
+            // a link that the old entity returns, which keeps it in its place.
             let is_about = |entity, about| {
                 data.text(entity)
                     .strip_prefix(data.text(about))
@@ -33,6 +33,7 @@ pub(crate) fn faults(data: &Data<'_>) -> Vec<Fault> {
             let is_stale = |&&entity: &&Node| {
                 !successors.contains_key(&entity)
                     && !is_about(entity, old)
+                    && data.links_between(old, entity).next().is_none()
                     && !new.is_some_and(|new| is_about(entity, new))
             };
             for &entity in entities.iter().filter(is_stale) {
@@ -57,37 +58,6 @@ pub(crate) fn faults(data: &Data<'_>) -> Vec<Fault> {
         }
     }
     faults
-}
-
-/// Each replaced or deprecated IRI, with what replaces it.
-pub(crate) fn successors(data: &Data<'_>) -> FxHashMap<Node, Vec<Node>> {
-    let edges = data.properties().filter_map(|property| {
-        match split(data.text(property.node())).1 {
-            // The last is OBO's "term replaced by".
-            "isReplacedBy" | "replacedBy" | "supersededBy" | "IAO_0100001" => {
-                Some(property.by_subject())
-            }
-            _ if data.text(property.node()) == "http://purl.org/dc/terms/replaces" => {
-                Some(property.by_object())
-            }
-            _ => None,
-        }
-    });
-    let mut successors = FxHashMap::<_, Vec<_>>::default();
-    for (old, new) in edges.flat_map(|edges| edges.pairs()) {
-        if old != new && [old, new].iter().all(|&id| data.kind(id) == TermKind::Iri) {
-            let known = successors.entry(old).or_default();
-            known.extend((!known.contains(&new)).then_some(new));
-        }
-    }
-    for (old, flag) in
-        data.property_in(OWL, "deprecated").iter().flat_map(|p| p.by_subject().pairs())
-    {
-        if data.meaning(flag) == Meaning::Boolean(true) {
-            successors.entry(old).or_default();
-        }
-    }
-    successors
 }
 
 /// The end of a chain of replacements, unless it forks or goes round.

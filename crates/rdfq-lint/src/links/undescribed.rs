@@ -107,8 +107,11 @@ fn near_matches(data: &Data<'_>, namespace: &Namespace) -> Vec<Option<Node>> {
     // A property is often named after its class, as geometry is after Geometry.
     let is_namesake =
         |id, other| data.is_class(other) && name(id).eq_ignore_ascii_case(name(other));
+    // Nothing means to link to itself, so what it links to is only named after it.
+    let is_own = |id, other| data.links_between(other, id).next().is_some();
     let sole = |(&id, near): (&Node, Vec<Node>)| {
-        near.first().copied().filter(|&other| near.len() == 1 && !is_namesake(id, other))
+        let sole = near.first().copied().filter(|_| near.len() == 1);
+        sole.filter(|&other| !is_namesake(id, other) && !is_own(id, other))
     };
     namespace.undescribed.iter().zip(near).map(sole).collect()
 }

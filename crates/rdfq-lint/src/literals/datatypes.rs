@@ -131,8 +131,12 @@ pub(super) fn mend(
     }
     for (what, respell) in RESPELLINGS {
         if let Some(new) = respell(text, name).filter(|new| fits(new, datatype)) {
+            // A year that has a zero before it already may have lost a digit at its end.
+            let may_be_cut = new.len() > text.len()
+                && text.trim_start_matches('-').starts_with('0')
+                && new.ends_with(text.trim_start_matches('-'));
             *text = new.into();
-            return fault(what);
+            return if may_be_cut { fault(what).guessed(true) } else { fault(what) };
         }
     }
     if let Some(new) = with_day_and_month_swapped(text).filter(|new| fits(new, datatype)) {

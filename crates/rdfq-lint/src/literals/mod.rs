@@ -1,7 +1,9 @@
 //! Faults of literals. Each distinct literal is looked at once, and gets one fix for all of them.
 
+pub(crate) mod cells;
 mod datatypes;
 mod languages;
+mod placeholders;
 
 use crate::Check;
 use crate::data::Data;
@@ -10,13 +12,10 @@ use crate::namespaces::{rdf, xsd};
 use crate::text::{self, code_point, windows_1252};
 use datatypes::Retypings;
 use rayon::prelude::*;
-use rdfq_check::prose::{list, thousands};
+use rdfq_check::prose::list;
 use rdfq_check::{Meaning, Node};
 use rdfq_core::Term;
-use rdfq_core::read::ColumnType;
 use std::borrow::Cow;
-
-const CONVENTIONAL: usize = 20;
 
 pub(crate) fn faults(data: &Data<'_>) -> Vec<Fault> {
     let retypings = Retypings::new(data);
@@ -32,13 +31,7 @@ fn examine(data: &Data<'_>, id: Node, retypings: &Retypings<'_>) -> Vec<Fault> {
     let is_text = data.meaning(id) == Meaning::Text;
     let may_be_empty = text.is_empty() && datatype.ends_with("Binary");
     if data.runs(Check::Placeholder) && data.is_placeholder(id) && !may_be_empty {
-        let group = match text.trim() {
-            "" => "Empty text stands for a missing value".into(),
-            text => format!("“{}” stands for a missing value", text.to_uppercase()),
-        };
-        let fault = Fault::new(Check::Placeholder, site, group);
-        // A question mark may record a doubt, which removing it would lose.
-        return vec![if text.contains('?') { fault } else { fault.removed() }];
+        return placeholders::faults(data, id);
     }
 
     let mut faults = Vec::new();
@@ -117,66 +110,4 @@ fn without_control(c: char) -> Option<char> {
         _ if is_stray_control(c) => windows_1252(c),
         _ => Some(c),
     }
-}
-
-/// The capital that ends a long run of digits, as X may end an ISBN.
-fn check_letter(text: &str) -> Option<u8> {
-    let (last, digits) = text.as_bytes().split_last()?;
-    (last.is_ascii_uppercase() && digits.len() >= 6 && digits.iter().all(u8::is_ascii_digit))
-        .then_some(*last)
-}
-
-/// Whether many of these texts end in the same check letter.
-fn are_codes<'a>(texts: impl Iterator<Item = &'a str>) -> bool {
-    const MANY: usize = 5;
-    let mut letters: Vec<_> = texts.filter_map(check_letter).collect();
-    letters.sort_unstable();
-    letters.chunk_by(PartialEq::eq).any(|it| it.len() >= MANY)
-}
-
-/// The reader leaves a cell as text if it lacks the type that nearly all of its column has.
-pub(crate) fn misfit_cells(data: &Data<'_>) -> Vec<Fault> {
-    let mut faults = Vec::new();
-    for property in data.properties() {
-        let Some(column_type) = data.column_type(property.node()) else { continue };
-        let kind = match column_type {
-            ColumnType::Integer => "whole numbers",
-            ColumnType::Decimal | ColumnType::Double => "numbers",
-            ColumnType::Date | ColumnType::DateTime => "dates",
-            ColumnType::Time => "times",
-            ColumnType::Boolean => "true or false",
-            _ => continue,
-        };
-
-        let (name, cells) = (data.name(property.node()), property.by_object());
-        let texts: Vec<_> =
-            cells.groups().filter(|(id, _)| data.meaning(*id) == Meaning::Text).collect();
-        let typed = cells.keys().len() - texts.iter().map(|(_, rows)| rows.len()).sum::<usize>();
-        let has_check_letters = column_type == ColumnType::Integer
-            && are_codes(texts.iter().map(|&(value, _)| data.text(value)));
-        for (value, rows) in texts {
-            if has_check_letters && check_letter(data.text(value)).is_some() {
-                continue;
-            }
-            // A word that several rows have is a convention of the table, such as "unknown". So is any
-            // text that many have, such as the season 1930/31 among years.
-            let is_word = !data.text(value).contains(|c: char| c.is_ascii_digit());
-            if !(is_word && rows.len() > 1
-                || rows.len() >= CONVENTIONAL
-                || data.is_placeholder(value))
-            {
-                let group = format!("{name} has text among its {kind}");
-                let reason = format!(
-                    "{} of its {} cells are {kind}",
-                    thousands(typed),
-                    thousands(cells.keys().len())
-                );
-                faults.extend(rows.iter().map(|&row| {
-                    let site = Site::Triple([row, property.node(), value]);
-                    Fault::new(Check::MisfitCell, site, &group).because(&reason)
-                }));
-            }
-        }
-    }
-    faults
 }

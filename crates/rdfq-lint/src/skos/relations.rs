@@ -6,6 +6,7 @@ use crate::Check;
 use crate::data::Statement;
 use crate::data::split;
 use crate::fault::{Fault, Site};
+use crate::links::retired::retired;
 use petgraph::unionfind::UnionFind;
 use rdfq_check::Node;
 use rdfq_check::prose::thousands;
@@ -137,7 +138,9 @@ fn clashing_mappings(thesaurus: &Thesaurus<'_>) -> Vec<Fault> {
     if broad.is_empty() && related.is_empty() {
         return Vec::new();
     }
-    let matches = thesaurus.stated("exactMatch");
+    // A retired concept keeps the matches that its successor has taken over.
+    let (mut matches, retired) = (thesaurus.stated("exactMatch"), retired(thesaurus.data));
+    matches.retain(|it| !retired.contains(&it.subject) && !retired.contains(&it.value));
     let ends =
         [&matches, &broad, &related].into_iter().flatten().map(|it| it.subject.max(it.value).0);
     let mut exact = UnionFind::new(ends.max().map_or(0, |it| it as usize + 1));

@@ -2,7 +2,7 @@
 
 use crate::data::Statement;
 use crate::data::{Data, split};
-use crate::links::replaced::successors;
+use crate::links::retired::successors;
 use crate::namespaces::SKOS;
 use rdfq_check::{Entities, Node, Term, TermKind};
 use rustc_hash::FxHashMap;

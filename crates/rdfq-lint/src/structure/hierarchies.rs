@@ -3,6 +3,7 @@
 use crate::Check;
 use crate::data::{Data, split, words};
 use crate::fault::{Fault, Site};
+use crate::namespaces::OWL;
 use petgraph::Incoming;
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
@@ -72,8 +73,9 @@ fn step_of(iri: &str) -> Option<(usize, bool)> {
 }
 
 fn self_loops(data: &Data<'_>, property: Property<'_>) -> Vec<Fault> {
-    let loops: Vec<_> = property.by_subject().pairs().filter(|(from, to)| from == to).collect();
-    // A reasoner makes every class a subclass of itself.
+    // A reasoner makes every class a subclass of itself, or at least OWL's own.
+    let is_loop = |&(from, to): &(Node, Node)| from == to && !data.text(from).starts_with(OWL);
+    let loops: Vec<_> = property.by_subject().pairs().filter(is_loop).collect();
     if loops.is_empty()
         || (loops.len() > 2 && 2 * loops.len() > property.by_subject().groups().count())
     {

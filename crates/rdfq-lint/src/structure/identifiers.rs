@@ -4,7 +4,7 @@
 use crate::Check;
 use crate::data::{Data, words};
 use crate::fault::{Fault, Site};
-use crate::links::replaced::successors;
+use crate::links::retired::retired;
 use crate::namespaces::SKOS;
 use rdfq_check::prose::{count, percent};
 use rdfq_check::{Node, Property};
@@ -38,7 +38,7 @@ pub(crate) fn faults(data: &Data<'_>) -> Vec<Fault> {
     let words_of = |property: Property<'_>| words(&data.bare_name(property.node()));
     let equalities: Vec<_> =
         data.properties().filter(|p| SAME.contains(&words_of(*p).concat().as_str())).collect();
-    let replaced = successors(data);
+    let retired = retired(data);
     let types = |entity| data.types_of(entity);
     let are_rivals = |a: Node, b: Node| {
         let is_link = |same: &Property<'_>| {
@@ -78,7 +78,7 @@ pub(crate) fn faults(data: &Data<'_>) -> Vec<Fault> {
         let unique = percent(1.0 - shared.len() as f64 / distinct as f64);
         for (value, entities) in shared {
             let current: Vec<_> =
-                entities.iter().copied().filter(|id| !replaced.contains_key(id)).collect();
+                entities.iter().copied().filter(|id| !retired.contains(id)).collect();
             for &entity in &current {
                 const TRIED: usize = 16;
                 let Some(&rival) =

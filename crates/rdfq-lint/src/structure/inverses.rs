@@ -6,10 +6,11 @@
 use crate::Check;
 use crate::data::Data;
 use crate::fault::{Fault, Site};
+use crate::links::retired::retired;
 use rayon::prelude::*;
-
 use rdfq_check::prose::thousands;
-use rdfq_check::{Node, Property};
+use rdfq_check::{Node, Property, TermKind};
+use rustc_hash::FxHashSet;
 use std::collections::BTreeMap;
 
 const SAMPLE: usize = 40;
@@ -17,15 +18,22 @@ const SAMPLE: usize = 40;
 const RARITY: usize = 20;
 
 pub(crate) fn faults(data: &Data<'_>) -> Vec<Fault> {
+    let retired = retired(data);
     Vec::from_iter(data.properties())
         .into_par_iter()
-        .filter_map(|property| missing(data, property))
+        .filter_map(|property| missing(data, property, &retired))
         .flatten_iter()
         .collect()
 }
 
-fn missing(data: &Data<'_>, property: Property<'_>) -> Option<Vec<Fault>> {
+fn missing(
+    data: &Data<'_>,
+    property: Property<'_>,
+    retired: &FxHashSet<Node>,
+) -> Option<Vec<Fault>> {
     let inverse = likeliest_inverse(data, property)?;
+    // A blank node is written inside the one entity that has it.
+    let is_kept_up = |it: Node| data.kind(it) != TermKind::Blank && !retired.contains(&it);
     // Both lists are in one order, so they are walked side by side.
     let mut back = inverse.by_object().pairs().peekable();
     let (mut returned, mut lacking) = (0, Vec::new());
@@ -33,11 +41,10 @@ fn missing(data: &Data<'_>, property: Property<'_>) -> Option<Vec<Fault>> {
         while back.next_if(|&other| other < link).is_some() {}
         if back.peek() == Some(&link) {
             returned += 1;
-        } else if from != to
-            && data.is_described(to)
-            && links_between(data, to, from).next().is_none()
-        {
-            lacking.push(link);
+        } else if from != to && is_kept_up(from) && is_kept_up(to) && data.is_described(to) {
+            // Any link back will do: a person's publication may have them as its editor.
+            let is_returned = data.links_between(to, from).next().is_some();
+            lacking.extend((!is_returned).then_some(link));
         }
     }
     let all = returned + lacking.len();
@@ -72,18 +79,11 @@ fn likeliest_inverse<'a>(data: &'a Data<'_>, property: Property<'_>) -> Option<P
     let (mut votes, mut voters) = (BTreeMap::<Node, usize>::new(), 0);
     for (from, to) in sample.filter(|&(from, to)| from != to && data.is_described(to)) {
         voters += 1;
-        links_between(data, to, from).for_each(|other| *votes.entry(other).or_default() += 1);
+        data.links_between(to, from).for_each(|other| *votes.entry(other).or_default() += 1);
     }
     let (inverse, _) = votes
         .into_iter()
         .filter(|&(_, votes)| 2 * votes > voters)
         .max_by_key(|&(_, votes)| votes)?;
     data.property(inverse)
-}
-
-/// The properties that lead from one entity to another. A link that any of them returns is not
-/// reported: a person's publication may have them as its editor, not as its author.
-fn links_between(data: &Data<'_>, from: Node, to: Node) -> impl Iterator<Item = Node> {
-    let properties = data.properties_of(from).iter().copied();
-    properties.filter(move |&property| data.values(from, property).binary_search(&to).is_ok())
 }

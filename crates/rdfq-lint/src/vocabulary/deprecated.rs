@@ -4,7 +4,8 @@
 use crate::Check;
 use crate::data::{Data, split};
 use crate::fault::{Fault, Site};
-use crate::links::replaced::{may_name_the_past, successors};
+use crate::links::replaced::may_name_the_past;
+use crate::links::retired::successors;
 use crate::namespaces::{RDFS, SHACL, rdf};
 use rdfq_check::{Node, TermKind};
 use std::collections::BTreeMap;
@@ -42,13 +43,7 @@ pub(crate) fn faults(data: &Data<'_>) -> Vec<Fault> {
                 _ if term == property => Site::Property(fact),
                 _ if term != value || is_link() || is_mention() => continue,
                 // The other way round, such a link is part of the term's own record.
-                _ if data
-                    .properties_of(term)
-                    .iter()
-                    .any(|&it| data.values(term, it).contains(&entity)) =>
-                {
-                    continue;
-                }
+                _ if data.links_between(term, entity).next().is_some() => continue,
                 _ if described_classes(data, entity).iter().any(|&it| is_retired(it)) => continue,
                 _ => Site::Triple(fact),
             };

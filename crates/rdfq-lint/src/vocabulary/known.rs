@@ -9,6 +9,8 @@ use rustc_hash::FxHashSet;
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
+const XML_ATTRIBUTES: [&str; 5] = ["about", "ID", "nodeID", "parseType", "resource"];
+
 pub(super) struct Vocabulary {
     prefix: Option<&'static str>,
     pub namespace: String,
@@ -67,6 +69,10 @@ impl Vocabularies {
 
     /// The term that a name which `home` lacks was meant to be, if one stands out.
     pub(super) fn likeliest(&self, home: &Vocabulary, name: &str, role: Role) -> Option<String> {
+        // An attribute of RDF/XML with the wrong prefix was never meant as a property.
+        if home.namespace == RDFS && XML_ATTRIBUTES.contains(&name) {
+            return None;
+        }
         let folded = name.to_lowercase().replace(['_', '-'], "");
         let within = |most: usize| {
             let terms = home.terms.iter().filter(|term| !home.is_well_known || role.suits(term));

@@ -7,7 +7,7 @@ use super::{
 use crate::data::{Cell, Data, Property};
 use rdfq_check::internal::{STATED_ODDS, discovered_odds};
 use rdfq_check::{Evidence, Origin};
-use rdfq_core::internal::{TermId, Value, local_name, rdfs};
+use rdfq_core::internal::{TermId, Value, local_name};
 use rdfq_core::overlay::Overlay;
 use rdfq_core::patch::Patch;
 use rdfq_core::path::Path;
@@ -121,14 +121,19 @@ fn component(result: &ValidationResult) -> &str {
     local_name(result.component().text()).trim_end_matches("ConstraintComponent")
 }
 
-/// RDFS and SKOS are made for several parents, however few in one vocabulary have them.
-fn is_a_parent(property: &Term) -> bool {
-    [
-        rdfs::SUB_CLASS_OF,
-        "http://www.w3.org/2000/01/rdf-schema#subPropertyOf",
-        "http://www.w3.org/2004/02/skos/core#broader",
-    ]
-    .contains(&property.text())
+/// Vocabularies are made for several parents, synonyms and pointers, however few entities have them.
+fn may_have_several(property: &Term) -> bool {
+    const NAMES: [&str; 7] = [
+        "subClassOf",
+        "subPropertyOf",
+        "broader",
+        "altLabel",
+        "hiddenLabel",
+        "seeAlso",
+        "hasDbXref",
+    ];
+    let name = local_name(property.text());
+    property.column().is_none() && (NAMES.contains(&name) || name.ends_with("Synonym"))
 }
 
 fn family(result: &ValidationResult) -> Family {
@@ -171,7 +176,7 @@ impl Reader<'_> {
             ("Datatype", Some(Value::Text), Some(Value::Text)) => 0.1,
             ("Datatype" | "NodeKind", ..) => 4.0,
             ("MaxCount", ..)
-                if result.path().and_then(Path::as_property).is_some_and(is_a_parent) =>
+                if result.path().and_then(Path::as_property).is_some_and(may_have_several) =>
             {
                 0.05
             }

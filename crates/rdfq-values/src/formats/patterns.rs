@@ -62,7 +62,10 @@ fn strays(data: &Data<'_>, column: &Column<'_>, place: &str, cells: &[Cell]) -> 
     let mut doubts = Vec::new();
     // An extension or a second code after the first takes nothing from it.
     let goes_on = |it: &str| it.strip_prefix(usual).is_some_and(|rest| !rest.starts_with('9'));
-    for (_, odd) in sorts.iter().filter(|(it, odd)| !goes_on(it) && 50 * odd.len() <= cells.len()) {
+    // A time of 15:00 among those of 5:00 is only longer.
+    let counts_on = |it: &str| usual.starts_with("9:") && it.trim_start_matches('9') == &usual[1..];
+    let is_stray = |it: &str| !goes_on(it) && !counts_on(it);
+    for (_, odd) in sorts.iter().filter(|(it, odd)| is_stray(it) && 50 * odd.len() <= cells.len()) {
         let is_apart = data.sets_apart(column, &Vec::from_iter(odd.iter().map(|it| it.0)));
         // A minus sign is part of a year or an amount.
         for &cell in odd.iter().filter(|it| {

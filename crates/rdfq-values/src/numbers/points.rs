@@ -213,7 +213,8 @@ impl Map<'_> {
                 let text = text.strip_prefix('-').map_or_else(|| format!("-{text}"), str::to_owned);
                 let new = Some(self.axes[axis].like(point.values[axis], &text));
                 let reason = format!("with the other sign, it lies among {others}");
-                let chance = if is_whole { 0.6 } else { 0.9 };
+                // With no place to go by, it may be the one point of another continent.
+                let chance = if is_whole { 0.4 } else { 0.9 };
                 return Some((
                     chance,
                     doubts(axis, case("A coordinate has the wrong sign", &reason, chance, new)),

@@ -15,6 +15,7 @@ use unicase::{Ascii, UniCase};
 const SHORTEST_OWN_WORD: usize = 7;
 /// A word of the data must be in this many texts for another to be a slip of it.
 const FEWEST_USES: u32 = 5;
+const ANOTHER_SPELLING: usize = 3;
 
 /// What known misspellings are corrected to, which is most of the words in common use.
 static REAL_WORDS: LazyLock<FxHashSet<&str>> =
@@ -85,6 +86,10 @@ impl<'a> Speller<'a> {
         }
         reasons.reverse();
         reasons.dedup();
+        // A typist slips now and then. So many are the spelling of another age, or of a transcript.
+        if reasons.len() >= ANOTHER_SPELLING {
+            (mended, chance) = (text.to_owned(), chance.min(0.3));
+        }
         (!reasons.is_empty()).then(|| Flaw {
             check: Check::MisspeltWord,
             claim: "Text has a misspelt word",

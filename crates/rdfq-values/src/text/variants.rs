@@ -22,6 +22,11 @@ fn plain(text: &str) -> String {
     text.nfc().map(plain).collect()
 }
 
+/// As in `Night‘s`, where an apostrophe was meant.
+fn opens_inside_a_word(text: &str) -> bool {
+    text.match_indices("‘s").any(|(at, _)| text[..at].ends_with(char::is_alphabetic))
+}
+
 pub(crate) fn doubts(data: &Data<'_>, column: &Column<'_>) -> Vec<Evidence> {
     let texts: Vec<_> = column.texts().filter(|it| !it.1.is_ascii()).collect();
     let mut cases = twins(column, &texts);
@@ -34,7 +39,8 @@ pub(crate) fn doubts(data: &Data<'_>, column: &Column<'_>) -> Vec<Evidence> {
     }
     for (plain, mut values) in forms {
         values.extend(data.context.node(&plain).filter(|&it| column.uses(it) > 0));
-        let Some(&usual) = values.iter().max_by_key(|&&it| column.uses(it)) else { continue };
+        let merit = |&it: &Node| (!opens_inside_a_word(data.context.text(it)), column.uses(it));
+        let Some(usual) = values.iter().copied().max_by_key(merit) else { continue };
         // An entity that has both lists the ways in which it is written.
         let is_listed = |value: Node| {
             column.cells_with(value).any(|it| column.by_subject.get(it.0).contains(&usual))
@@ -47,7 +53,7 @@ pub(crate) fn doubts(data: &Data<'_>, column: &Column<'_>) -> Vec<Evidence> {
                     "{} the same but for the form of a dash, a quote, a space or an accent",
                     count(column.uses(usual), "value is", "values are")
                 ),
-                chance: if column.uses(usual) > column.uses(value) { 0.8 } else { 0.4 },
+                chance: if merit(&usual) > merit(&value) { 0.8 } else { 0.4 },
                 new: Some(data.context.term(usual)),
             };
             cases.push((value, case));
