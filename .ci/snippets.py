@@ -81,6 +81,7 @@ def main(rdfq: Path, examples: Path) -> None:
     with oxigraph() as address:
         replacements = {
             "localhost:7878": address,
+            "cargo run -p rdfq --profile preview --example ": f"{shlex.quote(str(examples))}/",
             "cargo run --release --example ": f"{shlex.quote(str(examples))}/",
         }
         for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]:
